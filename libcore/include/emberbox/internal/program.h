@@ -1,0 +1,146 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "emberbox/internal/result.h"
+#include "emberbox/simd.h"
+
+/// The bytecode that expressions, curves and emitter modules compile to, and its interpreter. Each
+/// instruction runs over a block of lanes (particles, or model instances) before the next begins.
+namespace emberbox::vm {
+
+/// Packs store these numbers: only append. Truth is 1 or 0, and any non-zero value is true.
+enum class Op : std::uint32_t {
+  kCopy,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,       ///< 0 where b is 0.
+  kMultiplyAdd,  ///< a * b + c, rounded twice.
+  kMin,
+  kMax,
+  kNegate,
+  kAbs,
+  kFloor,
+  kCeil,
+  kTrunc,
+  kSqrt,  ///< 0 where a is negative.
+  kCopySign,
+  kMod,  ///< With the sign of a; 0 where b is 0.
+  kLess,
+  kLessEqual,
+  kEqual,
+  kNotEqual,
+  kAnd,
+  kOr,
+  kSelect,  ///< a ? b : c
+  kFinite,  ///< a, or 0 where it is infinite or NaN.
+  kSin,     ///< Degrees, as are kCos and kAtan2.
+  kCos,
+  kAtan2,
+  kExp,
+  kLn,  ///< 0 where a is not positive.
+  kPow,
+  kHash,     ///< random::Hash on the bits of a and b.
+  kRandom,   ///< random::Uniform on the bits of a and b.
+  kToFloat,  ///< The bits of a, read as a signed integer.
+  kToIndex,  ///< The reverse, rounding down, and held within 0 to 2^24.
+  kSearch,   ///< The index that counts how many values of the sorted table c are <= a.
+  kLookup,   ///< The value at index a of table c, or its last.
+  kLinear,   ///< With t, p, q from rows 0 to 2 of table c at index a: p + (b - t) * q.
+  kCubic,    ///< The same with five rows: p + u * (q + u * (r + u * s)), where u = b - t.
+  kRepeat,   ///< Goes back to instruction c if a is true in any lane. Has no target.
+  kCount,
+};
+
+/// How many of a, b and c are operands.
+[[nodiscard]] int OperandCount(Op op);
+/// How many rows the table in c has; 0 if c is not a table.
+[[nodiscard]] std::uint32_t TableRows(Op op);
+
+/// An operand is a bank in its top two bits and an index in the rest.
+enum class Bank : std::uint32_t { kRegister, kSlot, kConstant };
+constexpr std::uint32_t MakeOperand(Bank bank, std::uint32_t index) {
+  return static_cast<std::uint32_t>(bank) << 30 | index;
+}
+constexpr Bank BankOf(std::uint32_t operand) { return static_cast<Bank>(operand >> 30); }
+constexpr std::uint32_t IndexOf(std::uint32_t operand) { return operand & 0x3fff'ffffU; }
+
+struct Instruction {
+  Op op = Op::kCopy;
+  std::uint32_t target = 0;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t c = 0;
+};
+
+/// Rows of `size` values, one after another, in Program::table_data.
+struct Table {
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+/// Lanes that run together: the registers of a block stay in the first-level cache.
+inline constexpr std::size_t kBlock = 256;
+/// The widest vector. Arrays are read and written in whole vectors.
+inline constexpr std::size_t kVector = 16;
+inline constexpr std::uint32_t kMaxRegisters = 1U << 16;
+
+constexpr std::size_t Padded(std::size_t count) { return (count + kVector - 1) / kVector * kVector; }
+
+/// An array outside the program, which it reads or writes.
+struct Slot {
+  std::uint32_t id = 0;  ///< As given to Graph::Load or Graph::Store.
+  bool read = false;
+  bool written = false;
+};
+
+struct Program {
+  std::vector<Instruction> code;
+  std::vector<float> constants;
+  std::vector<Table> tables;
+  std::vector<float> table_data;  ///< Ends with kVector values of padding.
+  std::vector<Slot> slots;
+  std::uint32_t registers = 0;
+};
+
+/// Checks every operation, operand, table and jump, and works out which slots are read and
+/// written. A program that passes is safe to run and always ends. Its owner checks the slot ids.
+[[nodiscard]] Result<> Verify(Program& program);
+
+/// The memory behind a slot.
+struct Binding {
+  float* data = nullptr;
+  bool uniform = false;
+
+  /// One value a lane, with room for Padded(count).
+  static Binding Lanes(float* values) { return {values, false}; }
+  /// One value for all lanes; not for a slot that is written. Terms that depend only on uniform
+  /// slots are computed once a block instead of once a lane.
+  static Binding Uniform(const float* value) { return {const_cast<float*>(value), true}; }
+};
+
+/// Runs programs. It holds their scratch memory, so each thread needs its own.
+class Machine {
+ public:
+  explicit Machine(Simd simd = DefaultSimd());
+
+  [[nodiscard]] Simd simd() const { return simd_; }
+
+  /// After this, running `program` does not allocate.
+  void Reserve(const Program& program);
+
+  /// Runs `program` on lanes 0 to `count` - 1. `bindings[i]` is the memory of `program.slots[i]`.
+  /// A lane's result depends on its own inputs alone.
+  void Run(const Program& program, std::span<const Binding> bindings, std::size_t count);
+
+ private:
+  Simd simd_;
+  std::vector<float> registers_;
+  std::vector<std::uint8_t> uniform_;
+};
+
+}  // namespace emberbox::vm
