@@ -57,9 +57,24 @@ enum class Op : std::uint32_t {
 };
 
 /// How many of a, b and c are operands.
-[[nodiscard]] int OperandCount(Op op);
+constexpr int OperandCount(Op op) {
+  const auto among = [op](auto... ops) {
+    return (((std::uint64_t{1} << static_cast<int>(ops)) | ...) >> static_cast<int>(op) & 1) != 0;
+  };
+  if (among(Op::kMultiplyAdd, Op::kSelect)) return 3;
+  return among(Op::kCopy, Op::kNegate, Op::kAbs, Op::kFloor, Op::kCeil, Op::kTrunc, Op::kSqrt,
+               Op::kFinite, Op::kSin, Op::kCos, Op::kExp, Op::kLn, Op::kToFloat, Op::kToIndex,
+               Op::kSearch, Op::kLookup, Op::kRepeat)
+             ? 1
+             : 2;
+}
+
 /// How many rows the table in c has; 0 if c is not a table.
-[[nodiscard]] std::uint32_t TableRows(Op op);
+constexpr std::uint32_t TableRows(Op op) {
+  if (op == Op::kSearch || op == Op::kLookup) return 1;
+  if (op == Op::kLinear) return 3;
+  return op == Op::kCubic ? 5 : 0;
+}
 
 /// An operand is a bank in its top two bits and an index in the rest.
 enum class Bank : std::uint32_t { kRegister, kSlot, kConstant };
@@ -89,7 +104,14 @@ inline constexpr std::size_t kBlock = 256;
 inline constexpr std::size_t kVector = 16;
 inline constexpr std::uint32_t kMaxRegisters = 1U << 16;
 
-constexpr std::size_t Padded(std::size_t count) { return (count + kVector - 1) / kVector * kVector; }
+constexpr std::size_t Padded(std::size_t count) {
+  return (count + kVector - 1) / kVector * kVector;
+}
+
+/// The first address from `values` on, at most kVector - 1 further, that starts a cache line.
+inline float* AlignToVector(float* values) {
+  return values + (0 - reinterpret_cast<std::uintptr_t>(values) / sizeof(float)) % kVector;
+}
 
 /// An array outside the program, which it reads or writes.
 struct Slot {

@@ -1,0 +1,33 @@
+emberbox_add_library(emberbox_core
+  src/color.cpp
+  src/diagnostics.cpp
+  src/exact_math.cpp
+  src/files.cpp
+  src/format.cpp
+  src/format_conform.cpp
+  src/format_reference.cpp
+  src/format_schema.cpp
+  src/image.cpp
+  src/json.cpp
+  src/json_parser.cpp
+  src/json_writer.cpp
+  src/load_context.cpp
+  src/simd.cpp
+  src/source.cpp
+  src/text.cpp
+  src/molang/compiler.cpp
+  src/molang/functions.cpp
+  src/molang/lexer.cpp
+  src/molang/parser.cpp
+  src/platform/float_mode.cpp
+  src/platform/system.cpp
+  src/vm/assembler.cpp
+  src/vm/curve.cpp
+  src/vm/easing.cpp
+  src/vm/graph.cpp
+  src/vm/interpreter.cpp
+  src/vm/program.cpp
+  src/vm/program_io.cpp)
+target_link_libraries(emberbox_core
+  PUBLIC emberbox_schemas fmt::fmt hwy::hwy tl::expected
+  PRIVATE PkgConfig::stb ${CMAKE_DL_LIBS})

@@ -1,0 +1,229 @@
+#include "emberbox/internal/load_context.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "emberbox/internal/files.h"
+#include "emberbox/internal/image.h"
+#include "emberbox/internal/limits.h"
+#include "emberbox/internal/text.h"
+#include "platform/system.h"
+
+namespace emberbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kShippedPrefix = "emberbox:";
+constexpr ShippedKind kShippedTexture{"", ""};
+
+fs::path ReferencedPath(const Json& reference) {
+  std::string text = reference.string();
+  if (text.starts_with(kShippedPrefix)) text.erase(0, kShippedPrefix.size());
+  std::ranges::replace(text, '\\', '/');
+  return PathFromUtf8(text);
+}
+
+fs::path FolderOf(const Json& reference) {
+  const Source* source = reference.span().source;
+  return source != nullptr ? source->path().parent_path() : fs::path();
+}
+
+/// One name for a file, however it was reached.
+fs::path Identity(const fs::path& path) {
+  std::error_code error;
+  fs::path identity = fs::weakly_canonical(path, error);
+  return error ? path : identity;
+}
+
+/// `path` without "a/..", unless a link makes that another place.
+fs::path Tidy(const fs::path& path) {
+  fs::path normal = path.lexically_normal();
+  return normal == path || Identity(normal) == Identity(path) ? normal : path;
+}
+
+std::vector<std::string> NamesIn(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator it(folder.empty() ? "." : folder, error);
+       !error && it != fs::directory_iterator(); it.increment(error)) {
+    names.push_back(PathToUtf8(it->path().filename()));
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::optional<fs::path> FindIgnoringCase(fs::path folder, const fs::path& relative) {
+  std::error_code error;
+  for (const fs::path& step : relative) {
+    if (fs::exists(folder / step, error)) {
+      folder /= step;
+      continue;
+    }
+    const std::vector<std::string> names = NamesIn(folder);
+    const auto match = std::ranges::find(names, ToLower(PathToUtf8(step)), ToLower);
+    if (match == names.end()) return std::nullopt;
+    folder /= PathFromUtf8(*match);
+  }
+  return fs::is_regular_file(folder, error) ? std::optional(folder) : std::nullopt;
+}
+
+/// A hint from the files that are where `reference` points.
+std::string NearFile(const Json& reference, const fs::path& shipped, const ShippedKind& kind) {
+  const bool is_shipped = reference.string().starts_with(kShippedPrefix);
+  const fs::path wanted =
+      (is_shipped ? shipped / kind.folder : FolderOf(reference)) / ReferencedPath(reference);
+  std::vector<std::string> names = NamesIn(wanted.parent_path());
+  for (std::string& name : names) {
+    if (is_shipped && name.ends_with(kind.suffix)) name.resize(name.size() - kind.suffix.size());
+  }
+  return DidYouMean(PathToUtf8(wanted.filename()), names);
+}
+
+bool CheckVersion(const Json& definition, int version, Diagnostics& diagnostics) {
+  const Json& given = definition["version"];
+  if (given.number() <= version) return true;
+  diagnostics.Error(given.span(),
+                    fmt::format("this file is of version {}, and this Emberbox reads up to version "
+                                "{}; use a newer Emberbox",
+                                given.number(), version));
+  return false;
+}
+
+}  // namespace
+
+LoadContext::LoadContext(LoadOptions options, Diagnostics& diagnostics, Importer importer)
+    : options_(std::move(options)), diagnostics_(&diagnostics), importer_(std::move(importer)) {}
+
+fs::path LoadContext::ShippedFolder() const {
+  if (!options_.shipped.empty()) return options_.shipped;
+  return platform::ModulePath().parent_path().parent_path() / "share" / "emberbox";
+}
+
+std::optional<Bytes> LoadContext::ReadBytes(const fs::path& path) {
+  dependencies_.insert(path);
+  Result<Bytes> bytes = ReadFile(path);
+  if (bytes) return std::move(*bytes);
+  diagnostics_->Add(FileError(path, "cannot read: " + bytes.error()));
+  return std::nullopt;
+}
+
+const Source& LoadContext::AddSource(fs::path path, std::string_view bytes) {
+  return *sources_.emplace_back(std::make_unique<Source>(std::move(path), bytes, *diagnostics_));
+}
+
+std::optional<Json> LoadContext::ReadJson(const fs::path& path, DuplicateKeys duplicates) {
+  const std::optional<Bytes> bytes = ReadBytes(path);
+  if (!bytes) return std::nullopt;
+  return ParseJson(AddSource(path, AsText(*bytes)), duplicates, *diagnostics_);
+}
+
+std::optional<Json> LoadContext::ReadDefinition(const fs::path& path) {
+  return importer_ ? importer_(path, *this) : ReadJson(path, DuplicateKeys::kWarn);
+}
+
+std::optional<fs::path> LoadContext::Find(const Json& reference, const ShippedKind& kind) {
+  fs::path relative = ReferencedPath(reference);
+  if (relative.empty() || reference.string().find('\0') != std::string::npos) return std::nullopt;
+  std::vector<fs::path> folders;
+  if (reference.string().starts_with(kShippedPrefix)) {
+    relative += kind.suffix;
+    folders = {ShippedFolder() / kind.folder};
+  } else {
+    folders = {FolderOf(reference)};
+    folders.insert(folders.end(), options_.search.begin(), options_.search.end());
+  }
+
+  std::error_code error;
+  for (const fs::path& folder : folders) {
+    if (fs::is_regular_file(folder / relative, error)) return Tidy(folder / relative);
+  }
+  for (const fs::path& folder : options_.search) {
+    const fs::path by_name = folder / relative.filename();
+    if (fs::is_regular_file(by_name, error)) return Tidy(by_name);
+  }
+  for (const fs::path& folder : folders) {
+    const std::optional<fs::path> found = FindIgnoringCase(folder, relative);
+    if (!found) continue;
+    diagnostics_->Warning(reference.span(),
+                          fmt::format("{} differs in letter case from the file {}",
+                                      Quote(reference.string()), Quote(PathToUtf8(*found))));
+    return Tidy(*found);
+  }
+  dependencies_.insert(Tidy(folders[0] / relative));
+  return std::nullopt;
+}
+
+std::vector<Json> LoadContext::ReadChain(Json definition, const format::Type& type,
+                                         const ShippedKind& kind, int version) {
+  std::vector<Json> chain;
+  std::set<fs::path> visited;
+  if (const Source* source = definition.span().source) visited.insert(Identity(source->path()));
+  while (CheckVersion(definition, version, *diagnostics_) &&
+         format::Conform(definition, type, *diagnostics_)) {
+    chain.insert(chain.begin(), std::move(definition));
+    const Json* base = chain.front().Find("extends");
+    if (base == nullptr) return chain;
+
+    const std::optional<fs::path> path = Find(*base, kind);
+    std::string problem;
+    if (!path) {
+      problem = "it cannot be found" + NearFile(*base, ShippedFolder(), kind);
+    } else if (!visited.insert(Identity(*path)).second) {
+      problem = "that would be circular";
+    } else if (chain.size() > limits::kExtendsDepth) {
+      problem = fmt::format("bases would be more than {} deep", limits::kExtendsDepth);
+    } else if (std::optional<Json> next = ReadDefinition(*path)) {
+      definition = std::move(*next);
+      continue;
+    } else {
+      problem = "it has errors";
+    }
+    diagnostics_->Error(base->span(),
+                        fmt::format("cannot extend {}: {}", Quote(base->string()), problem));
+    break;
+  }
+  return {};
+}
+
+void LoadContext::Embed(const Source& source, std::string name, Bytes image_file) {
+  embedded_.try_emplace({&source, std::move(name)}, std::move(image_file));
+}
+
+const Bytes* LoadContext::FindEmbedded(const Json& reference) const {
+  const auto found = embedded_.find({reference.span().source, reference.string()});
+  return found != embedded_.end() ? &found->second : nullptr;
+}
+
+TexturePtr LoadContext::Decode(const Json& reference, ByteView file, std::string name) {
+  Result<Texture> texture = DecodeImage(file, name);
+  if (texture) return std::make_shared<const Texture>(std::move(*texture));
+  diagnostics_->Error(reference.span(), fmt::format("cannot use texture {}: {}",
+                                                    Quote(reference.string()), texture.error()));
+  return std::make_shared<const Texture>(MakePlaceholder(std::move(name)));
+}
+
+TexturePtr LoadContext::LoadTexture(const Json& reference) {
+  std::string name = PathToUtf8(ReferencedPath(reference).stem());
+  if (const Bytes* embedded = FindEmbedded(reference)) {
+    TexturePtr& texture = embedded_textures_[embedded];
+    if (!texture) texture = Decode(reference, *embedded, std::move(name));
+    return texture;
+  }
+  if (const std::optional<fs::path> path = Find(reference, kShippedTexture)) {
+    TexturePtr& texture = textures_[Identity(*path)];
+    if (texture) return texture;
+    const std::optional<Bytes> file = ReadBytes(*path);
+    if (file) return texture = Decode(reference, *file, std::move(name));
+  } else {
+    diagnostics_->Report(options_.require_textures ? Severity::kError : Severity::kWarning,
+                         reference.span(),
+                         fmt::format("texture {} cannot be found{}", Quote(reference.string()),
+                                     NearFile(reference, ShippedFolder(), kShippedTexture)));
+  }
+  return std::make_shared<const Texture>(MakePlaceholder(std::move(name)));
+}
+
+}  // namespace emberbox

@@ -1,0 +1,55 @@
+#include "emberbox/internal/simd_dispatch.h"
+
+#include <hwy/targets.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "emberbox/internal/text.h"
+
+namespace emberbox {
+namespace {
+
+struct Target {
+  Simd simd;
+  std::string_view name;
+  std::int64_t bit;
+  int lanes;
+};
+
+constexpr std::array<Target, 5> kTargets{{{Simd::kScalar, "scalar", 0, 1},
+                                          {Simd::kSse4, "sse4", HWY_SSE4, 4},
+                                          {Simd::kAvx2, "avx2", HWY_AVX2, 8},
+                                          {Simd::kAvx512, "avx512", HWY_AVX3, 16},
+                                          {Simd::kNeon, "neon", HWY_NEON, 4}}};
+
+Simd ChooseDefault() {
+  const char* setting = std::getenv("EMBERBOX_SIMD");
+  const std::string cap = ToLower(setting != nullptr ? setting : "");
+  int most_lanes = 16;
+  for (const Target& target : kTargets) {
+    if (target.name == cap) most_lanes = target.lanes;
+  }
+  Simd best = Simd::kScalar;
+  for (const Target& target : kTargets) {
+    if (target.lanes <= most_lanes && IsSupported(target.simd)) best = target.simd;
+  }
+  return best;
+}
+
+}  // namespace
+
+bool IsSupported(Simd simd) {
+  static const std::int64_t kSupported = hwy::SupportedTargets() & (HWY_TARGETS);  // CPUID is slow.
+  const auto index = static_cast<std::size_t>(simd);
+  return index == 0 || (index < kTargets.size() && (kSupported & kTargets[index].bit) != 0);
+}
+
+Simd DefaultSimd() {
+  static const Simd kDefault = ChooseDefault();
+  return kDefault;
+}
+
+std::string_view SimdName(Simd simd) { return kTargets.at(static_cast<std::size_t>(simd)).name; }
+
+}  // namespace emberbox
