@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "emberbox/api.h"
+#include "emberbox/asset.h"
+#include "emberbox/effect_world.h"
+#include "emberbox/model_instance.h"
+#include "emberbox/model_pose.h"
+#include "emberbox/stage.h"
+
+namespace emberbox {
+
+struct PlayerOptions {
+  std::uint64_t seed = 0;
+  std::string clip;  ///< Plays on top of the automatic clips.
+  /// Params and inputs, by name, each with a number, true or false. A model also takes "skin" with
+  /// a skin's name, "anim_overrides" with a mask, and "layer.NAME" to show or hide a layer.
+  std::vector<std::pair<std::string, std::string>> settings;
+  std::optional<StageOptions> stage;  ///< With none there is no host: all is fully lit air.
+  WorldLimits limits;
+  Simd simd = DefaultSimd();
+};
+
+/// Shows one asset at any instant, forwards or back, exactly as a game would play it. The editor
+/// and the commands `dump` and `render` all look at assets through this.
+class EMBERBOX_API Player {
+ public:
+  /// Starts at time 0. An option that the asset does not have is an error, with a hint.
+  [[nodiscard]] static std::optional<Player> Create(Asset asset, const PlayerOptions& options,
+                                                    Diagnostics& diagnostics);
+  Player(Player&&) noexcept;
+  Player& operator=(Player&&) noexcept;
+  ~Player();
+
+  /// The state depends on `time` alone, not on the way there. Going back starts from a checkpoint.
+  void Seek(double time);
+  [[nodiscard]] double time() const;
+
+  [[nodiscard]] const Asset& asset() const;
+  /// Null for an effect.
+  [[nodiscard]] const ModelInstance* model() const;
+  [[nodiscard]] const ModelPose* pose() const;
+  /// Empty for a model.
+  [[nodiscard]] const EffectWorld& world() const;
+  [[nodiscard]] const Stage* stage() const;
+
+  /// Around the posed model and the live particles, in world space.
+  [[nodiscard]] WorldBounds LiveBounds() const;
+
+ private:
+  struct State;
+  explicit Player(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace emberbox
