@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "emberbox/converters/formats.h"
+#include "emberbox/diagnostics.h"
+#include "emberbox/pack.h"
+
+namespace emberbox::converters {
+
+/// Where one asset is: a file, or an entry of a pack.
+struct AssetSource {
+  std::filesystem::path path;
+  /// Its path below the folder that it was found in, without the format's extension, or its name
+  /// in the pack.
+  std::string name;
+  const FileFormat* format = nullptr;
+  std::optional<Pack> pack;  ///< Set if `path` is a pack.
+};
+
+struct Inputs {
+  std::vector<AssetSource> assets;  ///< In the order of the arguments; by name within each.
+  /// The folders and list files that were read. A change to one can change `assets`.
+  std::vector<std::filesystem::path> listings;
+  std::size_t failures = 0;  ///< Arguments that could not be used.
+};
+
+/// Expands arguments to assets. Each is a file, a pack, a folder, "emberbox:NAME" or "@FILE", which
+/// lists one argument a line. In a folder, packs, hidden files and whatever is not an asset are
+/// skipped. `format`, if not null, overrides detection. A bad argument is reported and skipped.
+[[nodiscard]] Inputs FindAssets(std::span<const std::string> arguments, const FileFormat* format,
+                                Diagnostics& diagnostics);
+
+/// The asset called `name`, or with an empty name the only one. Otherwise an error about `where`
+/// says what there is to choose from.
+[[nodiscard]] std::optional<AssetSource> ChooseAsset(const Inputs& inputs, std::string_view name,
+                                                     const std::filesystem::path& where,
+                                                     Diagnostics& diagnostics);
+
+/// The models and effects that come with Emberbox, named as in "emberbox:NAME".
+[[nodiscard]] std::vector<AssetSource> ShippedAssets();
+
+}  // namespace emberbox::converters
