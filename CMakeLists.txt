@@ -18,6 +18,7 @@ include(Dependencies)
 
 add_subdirectory(schemas)
 add_subdirectory(libcore)
+add_subdirectory(libmodel)
 if(EMBERBOX_TESTS)
   enable_testing()
   add_subdirectory(tests)

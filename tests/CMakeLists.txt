@@ -25,3 +25,4 @@ function(emberbox_add_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(model)

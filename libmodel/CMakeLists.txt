@@ -1,0 +1,27 @@
+emberbox_add_library(emberbox_model
+  src/anim_overrides.cpp
+  src/animator.cpp
+  src/compile/build.cpp
+  src/compile/clips.cpp
+  src/compile/compile_model.cpp
+  src/compile/definition.cpp
+  src/compile/formulas.cpp
+  src/compile/keyframes.cpp
+  src/compile/lint.cpp
+  src/compile/motion.cpp
+  src/compile/materials.cpp
+  src/compile/parts.cpp
+  src/compile/settings.cpp
+  src/compile/shapes.cpp
+  src/mesh_builder.cpp
+  src/model.cpp
+  src/model_format.cpp
+  src/model_instance.cpp
+  src/model_open.cpp
+  src/model_pose.cpp
+  src/playback.cpp
+  src/pose_kernel.cpp
+  src/storage.cpp
+  src/variant.cpp
+  src/workspace.cpp)
+target_link_libraries(emberbox_model PUBLIC emberbox_core)
