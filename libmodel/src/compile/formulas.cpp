@@ -74,12 +74,7 @@ std::optional<Node> Formulas::ReadBuiltIn(const std::string& name) {
   if (name.starts_with(kOverride)) {
     if (const auto bit = FindAnimOverride(std::string_view(name).substr(kOverride.size()))) {
       const auto mask = static_cast<float>(MaskOf(*bit));
-      const Node bits = row(kOverridesRow);
-      // In a fixed formula, the file's own bits give the rest pose.
-      if (mode_ == Mode::kFixed) {
-        return graph_.Constant((build_.tables.header.anim_overrides & MaskOf(*bit)) != 0 ? 1 : 0);
-      }
-      return Mod(bits, 2 * mask) >= mask;
+      return Mod(row(kOverridesRow), 2 * mask) >= mask;
     }
   }
   return std::nullopt;

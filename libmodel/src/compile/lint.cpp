@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "emberbox/animator.h"
+#include "emberbox/internal/exact_math.h"
 #include "emberbox/internal/text.h"
 #include "vector_math.h"
 
@@ -103,6 +104,18 @@ double AreaOf(const Polygon& polygon) {
   return twice / 2;
 }
 
+/// Where two faces overlap in one plane, lifted a little off it. Empty if they hardly do.
+Polygon Shared(const Polygon& a, const Polygon& b) {
+  const Vec3 normal = Normalize(AreaVector(a));
+  const auto in_plane = [&](const Vec3& point) {
+    return std::abs(Dot(Subtract(point, a[0]), normal)) <= 2 * kPlaneTolerance;
+  };
+  Polygon shared = Clip(b, a, normal);
+  if (AreaOf(shared) < kLeastFlickerArea || !std::ranges::all_of(shared, in_plane)) return {};
+  for (Vec3& point : shared) point = Add(point, Scale(normal, 10 * kPlaneTolerance));
+  return shared;
+}
+
 /// Whether `point` is in what `frame` makes of the unit cube, give or take the tolerance.
 bool Encloses(const Affine& frame, const Vec3& point) {
   const auto column = [&](std::size_t c) {
@@ -128,6 +141,10 @@ class Linter {
       instance.ShowLayer(layer, true);
     }
     Animator().Pose(instance, pose_);
+    for (const Part& part : model_.parts()) {
+      const Affine local = MakeTransform(part.pos, part.rot, part.scale);
+      rest_.push_back(part.parent == kNoIndex ? local : rest_[part.parent] * local);
+    }
   }
 
   void CheckUvs(const std::vector<bool>& textured) {
@@ -201,10 +218,12 @@ class Linter {
   }
 
   /// In model space.
-  [[nodiscard]] Polygon Posed(const Face& face) const {
+  [[nodiscard]] Polygon Posed(const Face& face) const { return Placed(face, pose_.matrices); }
+
+  [[nodiscard]] Polygon Placed(const Face& face, std::span<const Affine> matrices) const {
     Polygon points;
     points.reserve(4);
-    const Affine& matrix = pose_.matrices[model_.bones()[face.bone].part];
+    const Affine& matrix = matrices[model_.bones()[face.bone].part];
     for (const ModelVertex& vertex : CornersOf(face))
       points.push_back(matrix.Point(vertex.position));
     return points;
@@ -268,7 +287,7 @@ class Linter {
       const auto [earlier, later] = std::ranges::minmax(a.face, b.face, {}, &Face::shape);
       if (earlier->shape == later->shape) return false;
       if (!Wanted(kCoplanar, *later)) return true;
-      if (!Flicker(*earlier, *later, normal)) return false;
+      if (!Flicker(*earlier, *later)) return false;
       Warn(kCoplanar, *later,
            fmt::format("{} lies in the plane of {}, and will flicker; move it, give it a little "
                        "\"grow\", or leave it out with \"faceMask\"",
@@ -277,14 +296,12 @@ class Linter {
     });
   }
 
-  bool Flicker(const Face& a, const Face& b, const Vec3& normal) {
-    const Polygon window = Posed(a);
-    const Polygon other = Posed(b);
-    if (std::abs(Dot(Subtract(other[0], window[0]), normal)) > 2 * kPlaneTolerance) return false;
-    Polygon shared = Clip(other, window, normal);
-    if (AreaOf(shared) < kLeastFlickerArea) return false;
-    for (Vec3& point : shared) point = Add(point, Scale(normal, 10 * kPlaneTolerance));
-    return !IsBuried(shared);
+  /// Limbs pass through each other as they move, and a clip may part what rests together, so faces
+  /// must meet both at rest and in the first pose.
+  bool Flicker(const Face& a, const Face& b) {
+    if (Shared(Placed(a, rest_), Placed(b, rest_)).empty()) return false;
+    const Polygon shared = Shared(Posed(a), Posed(b));
+    return !shared.empty() && !IsBuried(shared);
   }
 
   /// Whether one solid box covers all of `points`. A large model is given up on, and so warned of.
@@ -310,6 +327,7 @@ class Linter {
   std::span<const ShapeSource> sources_;
   Diagnostics& diagnostics_;
   ModelPose pose_;
+  std::vector<Affine> rest_;
   std::set<std::tuple<Rule, const Source*, std::uint32_t>> warned_;
   std::size_t burial_budget_ = 10'000'000;
 };
