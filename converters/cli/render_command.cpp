@@ -1,0 +1,203 @@
+#include "render_command.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "emberbox/headless_gl.h"
+#include "emberbox/internal/files.h"
+#include "emberbox/internal/text.h"
+#include "pictures/film.h"
+#include "play_options.h"
+#include "render_options.h"
+#include "session.h"
+
+namespace emberbox::cli {
+namespace {
+
+using converters::AssetSource;
+using converters::OpenedAsset;
+using pictures::Shot;
+
+bool Accepts(const Asset& asset, const PlayerOptions& options) {
+  Diagnostics ignored;
+  return Player::Create(asset, options, ignored).has_value();
+}
+
+void Warn(const std::filesystem::path& path, std::string message, Diagnostics& diagnostics) {
+  Diagnostic warning = FileError(path, std::move(message));
+  warning.severity = Severity::kWarning;
+  diagnostics.Add(std::move(warning));
+}
+
+class RenderCommand final : public Command {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "render"; }
+  [[nodiscard]] std::string_view summary() const override {
+    return "Draw a picture, an animation, a flipbook or a contact sheet, with no display";
+  }
+
+  void Declare(Arguments& arguments) override {
+    arguments.Positionals("FILE", files_,
+                          "A model or an effect; a folder, a pack or several give a contact sheet");
+    arguments.Text("-o,--output", "OUT", output_, "The .png or .gif to write", true);
+    render_.Declare(arguments);
+    play_.Declare(arguments);
+    play_.DeclareStage(arguments);
+    play_.PreferPreviewStage();
+  }
+
+  void Run(Session& session) override {
+    const std::filesystem::path output = PathFromUtf8(output_);
+    render_.Check(output);
+    const std::vector<AssetSource> sources = FindSources(session);
+    if (session.failed()) return;
+    pictures::FilmOptions options = render_.Resolve(output, contact_);
+    options.time = play_.time();
+
+    std::vector<OpenedAsset> opened(sources.size());
+    session.ForEach(sources.size(), [&](std::size_t i, Diagnostics& diagnostics) {
+      opened[i] = session.Open(sources[i], diagnostics);
+    });
+    if (session.failed()) return;
+    std::vector<Shot> shots;
+    std::vector<std::filesystem::path> inputs;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      AddShot(sources[i].name, opened[i], shots, session.diagnostics());
+      inputs.insert(inputs.end(), opened[i].dependencies.begin(), opened[i].dependencies.end());
+    }
+    for (const std::string& option : offered_) {
+      if (taken_.contains(option)) continue;
+      session.diagnostics().Add(FileError(PathFromUtf8(files_[0]), "no asset takes " + option));
+    }
+    if (session.failed()) return;
+
+    Result<pictures::Film> film = Shoot(shots, options);
+    if (!film) return session.diagnostics().Add(FileError(output, film.error()));
+    for (std::size_t i = 0; i < shots.size(); ++i) {
+      if (shots[i].is_blank()) WarnOfBlank(shots[i], opened[i].path, session.diagnostics());
+    }
+    const OutputFile file{output, std::move(film->file)};
+    if (session.Write({&file, 1}, inputs)) session.Print(Describe(*film, shots.size()));
+  }
+
+ private:
+  std::vector<AssetSource> FindSources(Session& session) {
+    converters::Inputs found = session.Find(files_);
+    const std::filesystem::path first = PathFromUtf8(files_[0]);
+    if (play_.asset().empty() || session.failed()) {
+      std::error_code ignored;
+      contact_ = found.assets.size() > 1 || std::filesystem::is_directory(first, ignored);
+      return std::move(found.assets);
+    }
+    auto chosen = converters::ChooseAsset(found, play_.asset(), first, session.diagnostics());
+    if (!chosen) return {};
+    return {*std::move(chosen)};
+  }
+
+  /// The assets of a contact sheet differ, so each takes only the options that it has.
+  void DropForeignOptions(const Asset& asset, PlayerOptions& options,
+                          std::vector<pictures::Sweep>& sweeps) {
+    const auto refuses = [&](const std::string& option, const PlayerOptions& alone) {
+      offered_.insert(option);
+      if (!Accepts(asset, alone)) return true;
+      taken_.insert(option);
+      return false;
+    };
+    if (!options.clip.empty() && refuses("--clip " + options.clip, {.clip = options.clip})) {
+      options.clip.clear();
+    }
+    std::erase_if(options.settings, [&](const auto& setting) {
+      return refuses("--set " + setting.first + "=" + setting.second, {.settings = {setting}});
+    });
+    std::erase_if(sweeps, [&](const pictures::Sweep& sweep) {
+      return refuses("--sweep " + sweep.name, {.settings = {{sweep.name, "0"}}});
+    });
+  }
+
+  void CheckFocus(const OpenedAsset& opened, Diagnostics& diagnostics) {
+    const std::string& focus = render_.focus();
+    if (focus.empty()) return;
+    const ModelPtr& model = opened.asset->model;
+    const bool found = model && model->FindPart(focus);
+    if (contact_) {
+      offered_.insert("--focus " + focus);
+      if (found) taken_.insert("--focus " + focus);
+    } else if (!found) {
+      std::vector<std::string> names;
+      for (const Part& part : model ? model->parts() : std::span<const Part>()) {
+        names.emplace_back(part.name);
+      }
+      diagnostics.Add(
+          FileError(opened.path, "there is no part " + Quote(focus) + DidYouMean(focus, names)));
+    }
+  }
+
+  void AddShot(const std::string& label, const OpenedAsset& opened, std::vector<Shot>& shots,
+               Diagnostics& diagnostics) {
+    PlayerOptions options = play_.Resolve(*opened.asset);
+    std::vector<pictures::Sweep> sweeps = render_.sweeps();
+    if (contact_) DropForeignOptions(*opened.asset, options, sweeps);
+    CheckFocus(opened, diagnostics);
+
+    PlayerOptions first = options;
+    for (const pictures::Sweep& sweep : sweeps) {
+      first.settings.emplace_back(sweep.name, fmt::format("{}", sweep.from));
+    }
+    Diagnostics problems;
+    std::optional<Player> player = Player::Create(*opened.asset, first, problems);
+    for (Diagnostic problem : problems.all()) {
+      problem.file = PathToUtf8(opened.path);
+      diagnostics.Add(std::move(problem));
+    }
+    if (player)
+      shots.emplace_back(label, *std::move(player), std::move(options), std::move(sweeps));
+  }
+
+  static Result<pictures::Film> Shoot(std::span<Shot> shots, const pictures::FilmOptions& options) {
+    std::string error;
+    const std::unique_ptr<HeadlessGl> context = HeadlessGl::Create(error);
+    const std::unique_ptr<Preview> preview =
+        context ? Preview::Create(context->loader(), error) : nullptr;
+    if (!preview) return Failure(error);
+    return pictures::MakeFilm(shots, options, *preview);
+  }
+
+  void WarnOfBlank(const Shot& shot, const std::filesystem::path& path,
+                   Diagnostics& diagnostics) const {
+    std::string message = "there is nothing to see of " + Quote(shot.label());
+    if (shot.timing().telling > 0) {
+      message += fmt::format(" at {:g} s; try --time {:.3g}", play_.time().value_or(0),
+                             shot.timing().telling);
+    }
+    Warn(path, std::move(message), diagnostics);
+  }
+
+  [[nodiscard]] std::string Describe(const pictures::Film& film, std::size_t assets) const {
+    std::string text = fmt::format("Wrote {}: {}x{} px", output_, film.width, film.height);
+    if (contact_) text += ", " + Count(assets, "asset");
+    if (film.duration > 0) {
+      text += fmt::format(", {} in {:.4g} s", Count(film.frames, "frame"), film.duration);
+    }
+    return text + "\n";
+  }
+
+  std::vector<std::string> files_;
+  std::string output_;
+  RenderArguments render_;
+  PlayArguments play_;
+  bool contact_ = false;
+  std::set<std::string> offered_;  // Options, as typed, and those that some asset has taken.
+  std::set<std::string> taken_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeRenderCommand() { return std::make_unique<RenderCommand>(); }
+
+}  // namespace emberbox::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "command.h"
+
+namespace emberbox::cli {
+
+[[nodiscard]] std::unique_ptr<Command> MakeRenderCommand();
+
+}  // namespace emberbox::cli
