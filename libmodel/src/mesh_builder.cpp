@@ -144,17 +144,25 @@ void MeshBuilder::Finish(std::span<const MaterialRecord> materials, Geometry<Own
   std::ranges::stable_sort(faces_, {}, [&](const Face& face) {
     return std::array{materials[face.material].rank, face.material, face.shape};
   });
-  geometry.vertices.reserve(vertices_.size());
+  // With one material they are in order already, and a large model is spared a copy.
+  const bool in_order = std::ranges::is_sorted(faces_, {}, &Face::first_vertex);
+  if (in_order) {
+    geometry.vertices = std::move(vertices_);
+  } else {
+    geometry.vertices.reserve(vertices_.size());
+  }
   geometry.indices.reserve(faces_.size() * 6);
   for (Face& face : faces_) {
     if (geometry.ranges.empty() || geometry.ranges.back().material != face.material) {
       geometry.ranges.push_back(
           {face.material, static_cast<std::uint32_t>(geometry.indices.size()), 0});
     }
-    const auto corners = std::span(vertices_).subspan(face.first_vertex, face.corners);
-    const auto first = static_cast<std::uint32_t>(geometry.vertices.size());
-    face.first_vertex = first;
-    geometry.vertices.insert(geometry.vertices.end(), corners.begin(), corners.end());
+    if (!in_order) {
+      const auto corners = std::span(vertices_).subspan(face.first_vertex, face.corners);
+      face.first_vertex = static_cast<std::uint32_t>(geometry.vertices.size());
+      geometry.vertices.insert(geometry.vertices.end(), corners.begin(), corners.end());
+    }
+    const std::uint32_t first = face.first_vertex;
     for (std::uint32_t i = 2; i < face.corners; ++i) {
       geometry.indices.insert(geometry.indices.end(), {first, first + i - 1, first + i});
       geometry.ranges.back().index_count += 3;

@@ -37,8 +37,14 @@ void View(const flatbuffers::Vector<Stored>* vector, std::span<const Record>& re
 
 }  // namespace
 
-Bytes WriteTables(const Tables<Owned>& tables, std::span<const vm::Program> programs) {
-  flatbuffers::FlatBufferBuilder b;
+Blob WriteTables(const Tables<Owned>& tables, std::span<const vm::Program> programs) {
+  // Geometry is most of a large model; room for it saves growing and copying.
+  const Geometry<Owned>& geometry = tables.geometry;
+  const std::size_t bulk = std::span(geometry.vertices).size_bytes() +
+                           std::span(geometry.indices).size_bytes() +
+                           std::span(geometry.faces).size_bytes();
+  flatbuffers::FlatBufferBuilder b(bulk + bulk / 8 + 4096);
+  b.TrackMinAlign(8);
   std::vector<flatbuffers::Offset<fb::Program>> packed;
   for (const vm::Program& program : programs) {
     packed.push_back(fb::Program::Pack(b, vm::StoreProgram(program).get()));
@@ -61,19 +67,20 @@ Bytes WriteTables(const Tables<Owned>& tables, std::span<const vm::Program> prog
   const auto keys = Write<stored::TrackKey>(b, tables.keys);
   const auto events = Write<stored::Event>(b, tables.events);
   const auto boxes = Write<stored::Box>(b, tables.boxes);
-  const auto bones = Write<stored::Bone>(b, tables.geometry.bones);
-  const auto shapes = Write<stored::Shape>(b, tables.geometry.shapes);
-  const auto vertices = Write<stored::Vertex>(b, tables.geometry.vertices);
-  const auto indices = b.CreateVector(tables.geometry.indices);
-  const auto faces = Write<stored::Face>(b, tables.geometry.faces);
-  const auto ranges = Write<stored::MeshRange>(b, tables.geometry.ranges);
+  const auto bones = Write<stored::Bone>(b, geometry.bones);
+  const auto shapes = Write<stored::Shape>(b, geometry.shapes);
+  const auto vertices = Write<stored::Vertex>(b, geometry.vertices);
+  const auto indices = b.CreateVector(geometry.indices);
+  const auto faces = Write<stored::Face>(b, geometry.faces);
+  const auto ranges = Write<stored::MeshRange>(b, geometry.ranges);
   const auto header = std::bit_cast<stored::Header>(tables.header);
   stored::FinishModelBuffer(
       b, stored::CreateModel(b, &header, text, program_list, joints, locators, layers, map_tex,
                              settings, kept_rows, materials, skins, skin_textures, skin_values,
                              clips, tracks, keys, events, boxes, bones, shapes, vertices, indices,
                              faces, ranges));
-  return {b.GetBufferPointer(), b.GetBufferPointer() + b.GetSize()};
+  const auto buffer = std::make_shared<const flatbuffers::DetachedBuffer>(b.Release());
+  return {{buffer->data(), buffer->size()}, buffer};
 }
 
 Result<> ReadTables(ByteView bytes, Tables<Viewed>& tables, std::vector<vm::Program>& programs) {

@@ -9,7 +9,7 @@
 
 namespace emberbox::model {
 
-[[nodiscard]] Bytes WriteTables(const Tables<Owned>& tables, std::span<const vm::Program> programs);
+[[nodiscard]] Blob WriteTables(const Tables<Owned>& tables, std::span<const vm::Program> programs);
 
 /// Points `tables` into `bytes`, which must be aligned to 8. It verifies the buffer's structure and
 /// the programs, but not what the tables say.

@@ -38,7 +38,7 @@ struct Unit {
   NameTable queries;    ///< Symbols of its own that are read as `q.NAME`.
   NameTable materials;
   NameTable layers;
-  std::map<std::string, const Json*> map_tex;
+  NameTable map_tex;                                         ///< Among the members of its `mapTex`.
   std::map<std::string, std::vector<std::uint32_t>> copies;  ///< By a repeated part's written name.
   std::vector<std::uint32_t> parts;
   std::uint32_t texture = kNoIndex;  ///< The file's.

@@ -173,8 +173,9 @@ class ClipCompiler {
   }
 
   /// Reads one axis of the keys, and notes in `track` and its keys what kind of curve that makes.
-  Node SampleAxis(std::span<const Timed> keys, const ChannelField& field, std::size_t axis,
-                  const Site& site, Node so_far, TrackRecord& track) {
+  std::vector<Keyframe> ReadAxis(std::span<const Timed> keys, const ChannelField& field,
+                                 std::size_t axis, const Site& site, Node so_far,
+                                 TrackRecord& track) {
     std::vector<Keyframe> frames;
     for (const Timed& key : keys) {
       Keyframe frame = ReadKey(key, axis, site.Within(frames.size()), so_far);
@@ -198,8 +199,7 @@ class ClipCompiler {
         track.flags = 0;
     }
     track.keys.count = Count(frames);
-    const bool loops = static_cast<LoopMode>(clip_.loop) == LoopMode::kLoop;
-    return Finite(SampleKeys(frames, loops, pose_.graph().LoadFinite(kClipTimeRow)));
+    return frames;
   }
 
   /// Every formula here gives exactly `so_far` at no weight.
@@ -225,6 +225,8 @@ class ClipCompiler {
                       static_cast<std::uint32_t>(field.channel),
                       steady_weight_ ? TrackRecord::kStepped | TrackRecord::kLinear : 0,
                       {Count(tables_.keys), 0}};
+    KeySampler sampler(pose_.graph().LoadFinite(kClipTimeRow),
+                       static_cast<LoopMode>(clip_.loop) == LoopMode::kLoop);
     for (std::size_t axis = 0; axis < field.axes; ++axis) {
       const std::size_t channel = field.first + axis;
       const Node so_far = channels_.Get(part, channel);
@@ -232,8 +234,9 @@ class ClipCompiler {
       if (record_["blend"].string() == "replace") rest = channels_.Rest(part, channel);
       const bool reversed = IsReversed(field.channel, axis);
       const Node seen = reversed ? -rest.value_or(so_far) : rest.value_or(so_far);
-      const Node result = keyed ? SampleAxis(keys, field, axis, site, seen, track)
-                                : pose_.Compile(value, site, axis, seen);
+      const Node result =
+          keyed ? Finite(sampler.Sample(ReadAxis(keys, field, axis, site, seen, track)))
+                : pose_.Compile(value, site, axis, seen);
       if (!keyed && !result.constant()) track.flags = 0;
       channels_.Set(part, channel, Blend(field.channel, so_far, rest, reversed ? -result : result));
     }

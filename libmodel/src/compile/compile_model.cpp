@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <system_error>
+#include <utility>
 
 #include "compile/build.h"
 #include "compile/motion.h"
@@ -100,8 +101,8 @@ ModelPtr CompileModel(Json definition, LoadContext& context) {
   if (!build.refused) Compile(build);
   if (context.diagnostics().error_count() != errors) return nullptr;
 
-  Result<ModelPtr> opened =
-      OpenModel(Blob::Own(WriteTables(build.tables, build.programs)), std::move(build.textures));
+  Result<ModelPtr> opened = OpenModel(WriteTables(std::exchange(build.tables, {}), build.programs),
+                                      std::move(build.textures));
   if (!opened) {
     context.diagnostics().Error(place, std::move(opened.error()));
     return nullptr;

@@ -110,7 +110,13 @@ Node Formulas::RandomKey() {
 }
 
 std::vector<std::string> Formulas::Names(Space space) const {
-  return space == Space::kVariable ? site_.unit->variables.names() : std::vector<std::string>();
+  if (space == Space::kVariable) return site_.unit->variables.names();
+  // Any other query is an input.
+  std::vector<std::string> names;
+  for (std::uint32_t bit = 0; space == Space::kQuery && bit < kAnimOverrideCount; ++bit) {
+    names.push_back("override." + ToLower(AnimOverrideName(static_cast<AnimOverride>(bit))));
+  }
+  return names;
 }
 
 std::uint32_t Formulas::Finish(const Span& place, std::optional<Node> where) {

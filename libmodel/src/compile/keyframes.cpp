@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "emberbox/internal/curve.h"
@@ -65,7 +66,8 @@ class BezierTiming {
     constexpr int kMaxDepth = 12;
     const double begin = curve.back().time;
     const double end = TimeAt(high);
-    const double chord = (high - low) / (end - begin);
+    const double width = Exact(high) - Exact(low);
+    const double chord = (high - low) / width;
     const auto slope = [&](double s) { return 1 / std::max(Rate(s), 1 / (3 * chord)); };
     const double leaving = slope(low);
     const double arriving = slope(high);
@@ -73,9 +75,9 @@ class BezierTiming {
     double error = 0;
     for (const double fraction : {0.25, 0.5, 0.75}) {
       const double s = low + (high - low) * fraction;
-      const double u = (Exact(s) - Exact(low)) / (Exact(high) - Exact(low));
+      const double u = (Exact(s) - Exact(low)) / width;
       const double bow = u * (1 - u) * ((leaving - chord) * (1 - u) - (arriving - chord) * u);
-      error = std::max(error, std::abs(low + (high - low) * u + bow * (end - begin) - s));
+      error = std::max(error, std::abs(low + (high - low) * u + bow * width - s));
     }
     const double middle = (low + high) / 2;
     if (error > kTolerance && depth < kMaxDepth && begin < TimeAt(middle) && TimeAt(middle) < end) {
@@ -175,24 +177,27 @@ KeyMode ModeBetween(const Keyframe& from, const Keyframe& to) {
   return KeyMode::kLinear;
 }
 
-Node SampleKeys(std::span<const Keyframe> keys, bool loops, Node time) {
+Node KeySampler::Sample(std::span<const Keyframe> keys) {
   const auto warps_time = [](const Keyframe& from, const Keyframe& to) {
     return ModeBetween(from, to) >= KeyMode::kBezier;
   };
   if (std::ranges::adjacent_find(keys, warps_time) == keys.end()) {
-    return SampleDirectly(keys, loops, time);
+    return SampleDirectly(keys, loops_, time_);
   }
   std::array<std::vector<Node>, 4> terms;
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    const std::array<Node, 4> stretch = Terms(keys, i, loops);
+    const std::array<Node, 4> stretch = Terms(keys, i, loops_);
     for (std::size_t power = 0; power < 4; ++power) terms[power].push_back(stretch[power]);
   }
-  const Node progress = Progress(keys, time);
-  const Node zero = time.graph->Constant(0);
+  std::vector<float> handles;
+  for (const Keyframe& key : keys) handles.insert(handles.end(), {key.left_time, key.right_time});
+  if (handles != handles_) progress_ = Progress(keys, time_);
+  handles_ = std::move(handles);
+  const Node zero = time_.graph->Constant(0);
   Node value = zero;
   for (std::size_t power = 4; power-- > 0;) {
-    const Node term = Steps(keys, terms[power], power == 0 ? keys[0].pre : zero, time);
-    value = value * progress + term;
+    const Node term = Steps(keys, terms[power], power == 0 ? keys[0].pre : zero, time_);
+    value = value * progress_ + term;
   }
   return value;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "emberbox/internal/graph.h"
 
@@ -28,7 +29,19 @@ struct Keyframe {
 /// How the curve gets from one key to the next.
 [[nodiscard]] KeyMode ModeBetween(const Keyframe& from, const Keyframe& to);
 
-/// The curve at `time`. `keys` is not empty, and its times rise strictly.
-[[nodiscard]] vm::Node SampleKeys(std::span<const Keyframe> keys, bool loops, vm::Node time);
+/// Samples the axes of one channel, which mostly share their timing.
+class KeySampler {
+ public:
+  KeySampler(vm::Node time, bool loops) : time_(time), loops_(loops) {}
+
+  /// `keys` is not empty, and its times rise strictly.
+  [[nodiscard]] vm::Node Sample(std::span<const Keyframe> keys);
+
+ private:
+  vm::Node time_;
+  bool loops_;
+  std::vector<float> handles_;  // The handle times that `progress_` was made for.
+  vm::Node progress_;
+};
 
 }  // namespace emberbox::model

@@ -131,7 +131,7 @@ void DeclareMaterials(Build& build, Unit& unit) {
     if (member.key != "default") AddMaterial(build, unit, member.key, member.value);
   }
   for (const JsonMember& member : file["mapTex"].members()) {
-    unit.map_tex[member.key] = &member.value;
+    unit.map_tex.Set(member.key, static_cast<std::uint32_t>(unit.map_tex.size()));
     const Site site = unit.site().Within(member.key);
     const auto at = [&](std::size_t axis) {
       return *build.fixed.Compile(member.value, site, axis).constant();

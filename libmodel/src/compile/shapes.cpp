@@ -59,16 +59,9 @@ class ShapeCompiler {
   Pair TexOffs(const Record& record, const Site& site) {
     const Json* value = &record["texOffs"];
     if (value->is_string()) {
-      const auto found = site.unit->map_tex.find(value->string());
-      if (found == site.unit->map_tex.end()) {
-        NameTable names;
-        if (!build_.diagnostics.full(Severity::kError)) {
-          for (const auto& entry : site.unit->map_tex) names.Set(entry.first, 0);
-        }
-        names.Require(*value, "mapTex entry", build_.diagnostics);
-        return {};
-      }
-      value = found->second;
+      const auto index = site.unit->map_tex.Require(*value, "mapTex entry", build_.diagnostics);
+      if (!index) return {};
+      value = &site.unit->definition.fields["mapTex"].members()[*index].value;
     }
     const Site field = site.Within("texOffs");
     return {build_.ShapeNumber(*value, field, 0), build_.ShapeNumber(*value, field, 1)};
