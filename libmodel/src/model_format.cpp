@@ -17,6 +17,7 @@ TypePtr Triple() { return Vector(Expression(), 3); }
 TypePtr OneOrThree() { return OneOf({Triple(), Expression()}); }
 TypePtr TexSize() { return Vector(Expression(1, 65536), 2); }
 TypePtr TexOffs() { return OneOf({Pair(), Text()}); }
+TypePtr Interpolation() { return Choice({"step", "linear", "catmullRom", "catmullrom", "bezier"}); }
 TypePtr Overrides() { return OneOf({List(Text()), Integer(0, 0xffff'ffff), Text()}); }
 
 Field Remove() { return {"remove", Bool(), "Drops the base's entry of this name.", "false"}; }
@@ -258,7 +259,7 @@ TypePtr KeyType() {
        {"value", OneOrThree(), "Three values, or one for all three."},
        {"pre", OneOrThree(), "The value that the curve arrives at, if it jumps here."},
        {"post", OneOrThree(), "The value that the curve leaves from, if it jumps here."},
-       {"interpolation", Choice({"step", "linear", "catmullRom", "bezier"}),
+       {"interpolation", Interpolation(),
         "Catmull-Rom is uniform, and wraps round in a looping clip of three keys or more."},
        {"easing", Choice({easings.begin(), easings.end()}), "Eases the way to the next key."},
        {"leftTime", numbers, "The Bezier handle before the key, from the key.", "-0.1", "seconds"},
@@ -306,8 +307,7 @@ TypePtr ClipType() {
        {"startDelay", Expression(0), "The wait before it starts.", "0", "seconds"},
        {"loopDelay", Expression(0), "How long the last pose is kept between loops.", "0",
         "seconds"},
-       {"interpolation", Choice({"step", "linear", "catmullRom", "bezier"}),
-        "For keys that name none.", "\"linear\""},
+       {"interpolation", Interpolation(), "For keys that name none.", "\"linear\""},
        {"axes", Choice({"model", "bedrock", "blockbench"}),
         "The signs that its values and `this` have. \"bedrock\" negates y of `pos`; \"blockbench\" "
         "negates x and y of `pos` and `rot`.",

@@ -78,6 +78,7 @@ ModelInstance::ModelInstance(ModelPtr model, std::uint64_t seed)
   for (std::uint32_t clip = 0; clip < rig.clips.size(); ++clip) {
     if (state.base->clips()[clip].automatic) Play(clip);
   }
+  state.directed_clips = 0;
 }
 
 ModelInstance::ModelInstance(const ModelInstance& other)
@@ -148,6 +149,7 @@ bool ModelInstance::Play(std::uint32_t clip, const PlayOptions& options) {
   if (IsPlaying(clip) || before.stopped) playback.to_weight = before.WeightAt(state.time);
   playback.FadeTo(options.weight, options.fade, state.time);
   state.playbacks[clip] = playback;
+  state.directed_clips |= model::ClipBit(clip);
   return true;
 }
 
@@ -163,6 +165,7 @@ bool ModelInstance::SetWeight(std::uint32_t clip, float weight, float fade) {
   Playback& playback = state_->playbacks[clip];
   if (playback.started && (!playback.stopped || weight == 0)) {
     playback.FadeTo(weight, fade, state_->time);
+    state_->directed_clips |= model::ClipBit(clip);
   }
   return true;
 }
@@ -172,6 +175,7 @@ bool ModelInstance::Scrub(std::uint32_t clip, float seconds) {
   Playback& playback = state_->playbacks[clip];
   if (!playback.started || playback.stopped) Play(clip);
   playback.scrubbed = seconds;
+  state_->directed_clips |= model::ClipBit(clip);
   return true;
 }
 

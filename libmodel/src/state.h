@@ -8,6 +8,9 @@
 
 namespace emberbox::model {
 
+/// Clips share bits, which costs only speed.
+constexpr std::uint64_t ClipBit(std::uint32_t clip) { return std::uint64_t{1} << clip % 64; }
+
 /// Everything that belongs to one instance.
 struct State {
   ModelPtr base;
@@ -20,6 +23,8 @@ struct State {
   std::vector<float> values;  ///< For each setting.
   std::vector<float> kept;    ///< For each of the rig's kept rows; NaN until it is assigned.
   std::vector<Playback> playbacks;
+  /// Has ClipBit set for each clip that is no longer as the instance was made with it.
+  std::uint64_t directed_clips = 0;
 
   std::uint32_t skin = kNoIndex;
   std::vector<TexturePtr> textures;  ///< The game's, for each material; often empty.

@@ -146,16 +146,28 @@ bool Workspace::PlaceClip(std::span<const State* const> states, std::uint32_t cl
   return true;
 }
 
+bool Workspace::PlaceUndirected(std::span<const State* const> states, std::uint32_t clip) {
+  const Clip& played = model_->clips[clip];
+  if (!played.automatic) return false;
+  if (played.has_clock || played.length > 0 || played.start_delay > 0) {
+    return PlaceClip(states, clip);
+  }
+  std::copy_n(Row(kLifeTimeRow), lanes_, Row(kClipTimeRow));
+  std::fill_n(Row(kClipLengthRow), lanes_, 0.0F);
+  std::fill_n(Row(kClipWeightRow), lanes_, 1.0F);
+  return true;
+}
+
 void Workspace::ApplyLayers(std::span<const State* const> states) {
-  for (std::size_t layer = 0; layer < rig_->layers.size(); ++layer) {
-    const LayerRecord& record = rig_->layers[layer];
-    float* shown = Row(record.row);
-    for (std::size_t lane = 0; lane < lanes_; ++lane) {
-      const State& state = *states[lane];
-      const bool bare = record.armor != 0 &&
-                        (state.OverridesInForce() & MaskOf(AnimOverride::kDontRenderArmour)) != 0;
-      if ((state.layers_shown >> layer & 1) != 0) shown[lane] = 1;
-      if ((state.layers_hidden >> layer & 1) != 0 || bare) shown[lane] = 0;
+  for (std::size_t lane = 0; lane < lanes_; ++lane) {
+    const State& state = *states[lane];
+    const bool bare = (state.OverridesInForce() & MaskOf(AnimOverride::kDontRenderArmour)) != 0;
+    if (!bare && state.layers_shown == 0 && state.layers_hidden == 0) continue;
+    for (std::size_t layer = 0; layer < rig_->layers.size(); ++layer) {
+      const LayerRecord& record = rig_->layers[layer];
+      float& shown = Row(record.row)[lane];
+      if ((state.layers_shown >> layer & 1) != 0) shown = 1;
+      if ((state.layers_hidden >> layer & 1) != 0 || (bare && record.armor != 0)) shown = 0;
     }
   }
 }
@@ -174,7 +186,11 @@ void Workspace::WriteMaterials(std::span<MaterialPose> materials) {
 }
 
 void Workspace::Pose(std::span<const State* const> states, const PoseOutput& output) {
-  for (std::size_t lane = 0; lane < states.size(); ++lane) now_[lane] = states[lane]->time;
+  std::uint64_t directed = 0;
+  for (std::size_t lane = 0; lane < states.size(); ++lane) {
+    now_[lane] = states[lane]->time;
+    directed |= states[lane]->directed_clips;
+  }
   Gather(states, 1 / rig_->header.tick_rate);
   for (const Joint& joint : rig_->joints) {
     for (const Number& channel : joint.channels) {
@@ -183,7 +199,9 @@ void Workspace::Pose(std::span<const State* const> states, const PoseOutput& out
   }
   Run(rig_->header.rest);
   for (std::uint32_t clip = 0; clip < rig_->clips.size(); ++clip) {
-    if (!PlaceClip(states, clip)) continue;
+    const bool on =
+        (directed & ClipBit(clip)) != 0 ? PlaceClip(states, clip) : PlaceUndirected(states, clip);
+    if (!on) continue;
     Run(rig_->clips[clip].weight);
     const float* weights = Row(kClipWeightRow);
     if (std::any_of(weights, weights + lanes_, [](float weight) { return weight != 0; })) {

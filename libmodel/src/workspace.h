@@ -36,6 +36,8 @@ class Workspace {
   void Gather(std::span<const State* const> states, float seconds);
   /// Sets `positions_` and the rows of the clip's time and weight. False if it is off in all lanes.
   bool PlaceClip(std::span<const State* const> states, std::uint32_t clip);
+  /// The same without a look at each instance, for a clip that none of them has directed.
+  bool PlaceUndirected(std::span<const State* const> states, std::uint32_t clip);
   bool StartClip(std::span<const State* const> states, std::uint32_t clip);
   void RunClock(std::span<const State* const> states, std::uint32_t clip);
   void FireEvents(State& state, std::uint32_t clip, std::vector<FiredEvent>* events);

@@ -46,7 +46,8 @@ std::vector<ModelInstance> MakeCrowd(const ModelPtr& model, std::uint32_t count,
       if (!model->settings()[s].structural && draw(s) < 0.4F) one.Set(s, draw(s + 100) * 2);
     }
     for (std::uint32_t clip = 0; clip < model->clips().size(); ++clip) {
-      if (draw(clip + 200) < 0.3F) one.Play(clip, {.weight = draw(clip + 300), .fade = 0.5});
+      if (i % 2 == 1 && draw(clip + 200) < 0.5F)
+        one.Play(clip, {.weight = draw(clip + 300), .fade = 0.5});
     }
     if (i % 3 == 0) one.SetAnimOverrides(random::Mix(i));
     animator.Advance(one, draw(400) * 1.5);

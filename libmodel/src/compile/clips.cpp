@@ -36,7 +36,7 @@ LoopMode ReadLoop(const Json& loop) {
 
 KeyMode ReadKeyMode(const std::string& name) {
   if (name == "step") return KeyMode::kStep;
-  if (name == "catmullRom") return KeyMode::kCatmullRom;
+  if (name == "catmullRom" || name == "catmullrom") return KeyMode::kCatmullRom;
   return name == "bezier" ? KeyMode::kBezier : KeyMode::kLinear;
 }
 
