@@ -68,7 +68,7 @@ inline float UnsetValue(const SettingRecord& setting) {
 [[nodiscard]] float TextureAspect(const Texture* texture, std::uint32_t frames);
 
 /// All of a model but its geometry. `results` are the shape program's; empty means the defaults.
-[[nodiscard]] std::unique_ptr<Data> MakeData(std::shared_ptr<const Rig> rig,
+[[nodiscard]] std::unique_ptr<Data> MakeData(std::shared_ptr<const Rig> shared,
                                              std::span<const float> results);
 
 /// `base` as it is with these values, one for each setting, and these valid skin boxes.

@@ -68,7 +68,9 @@ ModelInstance::ModelInstance(ModelPtr model, std::uint64_t seed)
   State& state = *state_;
   const Rig& rig = *model->data().rig;
   state.rig = &rig;
-  state.base = state.variant = model->data().base ? model->data().base : std::move(model);
+  state.base = model->data().base;
+  if (!state.base) state.base = std::move(model);
+  state.variant = state.base;
   state.key = random::KeyFromSeed(seed);
   state.anim_overrides = rig.header.anim_overrides;
   state.values.reserve(rig.settings.size());

@@ -80,7 +80,7 @@ class EMBERBOX_API ModelInstance {
   bool SetSkin(std::uint32_t skin);
   [[nodiscard]] std::uint32_t skin() const;
   /// Puts the game's own image, such as a player's skin, on a material. Null takes it off again.
-  bool SetTexture(std::uint32_t material, TexturePtr texture);
+  bool SetTexture(std::uint32_t material, TexturePtr image);
   /// What to draw `material` with; null for plain white.
   [[nodiscard]] const TexturePtr& texture(std::uint32_t material) const;
 

@@ -66,8 +66,8 @@ class Formulas final : private molang::Scope {
                    std::optional<vm::Node> this_value = std::nullopt);
 
   /// Works out a symbol whose formula reads only symbols that are already defined.
-  vm::Node Define(std::uint32_t symbol);
-  vm::Node ValueOf(std::uint32_t symbol);
+  vm::Node Define(std::uint32_t index);
+  vm::Node ValueOf(std::uint32_t index);
 
   /// Makes math.random draw once for each instance, not once for each step.
   void DrawOncePerInstance() { key_row_ = kInstanceKeyRow; }

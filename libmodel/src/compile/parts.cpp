@@ -38,7 +38,7 @@ class Expander {
     while (!tasks_.empty() && !build_.refused) {
       Task task = std::move(tasks_.back());
       tasks_.pop_back();
-      if (task.copies_left > 0 || Begin(task)) AddCopy(std::move(task));
+      if (task.copies_left > 0 || Begin(task)) AddCopy(task);
     }
   }
 
@@ -81,7 +81,7 @@ class Expander {
     return build_.Repeat(repeat) && task.copies_left > 0;
   }
 
-  void AddCopy(Task task) {
+  void AddCopy(const Task& task) {
     const Json& fields = task.part->fields;
     if ((unit_.carried() || !task.locals.empty()) && !build_.Repeat(fields)) return;
     const std::uint32_t index = AddPart(fields, task.parent, task.locals);
