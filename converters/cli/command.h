@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -20,6 +21,11 @@ class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// For an Arguments::Reader: `text` as a number from `min` to `max`, or else it throws.
+[[nodiscard]] double ParseNumberIn(const std::string& text, double min, double max);
+/// For an Arguments::Reader to throw.
+[[nodiscard]] UsageError NotOneOf(std::string_view text, std::span<const std::string> choices);
 
 /// Declares a command's arguments. `names` is like "-o,--output", and `value` is the word that
 /// stands for the value in the help, such as "FILE". What is passed by reference is written to

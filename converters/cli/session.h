@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,7 +41,8 @@ class Session {
   bool Write(std::span<const OutputFile> files, std::span<const std::filesystem::path> inputs);
 
   /// Expands files, packs, folders and @lists. Finding no asset at all is an error.
-  [[nodiscard]] converters::Inputs Find(std::span<const std::string> arguments);
+  [[nodiscard]] converters::Inputs Find(std::span<const std::string> arguments,
+                                        converters::FindOptions options = {});
   [[nodiscard]] converters::OpenedAsset Open(const converters::AssetSource& source,
                                              Diagnostics& diagnostics) const;
   /// The asset called `name` in `argument`, or with an empty name the only one. Nothing after an
@@ -49,8 +52,8 @@ class Session {
   [[nodiscard]] LoadOptions& load_options() { return load_; }
 
   /// Calls `work` for each index below `count`, on up to --threads threads, each call with
-  /// diagnostics of its own. Then, on this thread and in order of index, it calls `finish`, if
-  /// there is one, and reports them. Returns how many failed.
+  /// diagnostics of its own. As they end, on this thread and in order of index, it calls `finish`,
+  /// if there is one, and reports them. Returns how many failed.
   using Step = std::function<void(std::size_t index, Diagnostics& diagnostics)>;
   std::size_t ForEach(std::size_t count, const Step& work, const Step& finish = {});
 
@@ -61,14 +64,21 @@ class Session {
   [[nodiscard]] int Finish();
 
  private:
+  void Emit(const Diagnostics& diagnostics);
+
   LoadOptions load_;
   const converters::FileFormat* from_ = nullptr;
   int threads_ = 0;  // 0 is one for each core.
   bool strict_ = false;
   Diagnostics pending_;
+  std::set<std::string> printed_;
+  int stdout_error_ = 0;  // The first errno.
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
 };
+
+/// What went wrong, for a message.
+[[nodiscard]] std::string Describe(const std::exception& error);
 
 /// "1 file" or "2 files".
 [[nodiscard]] std::string Count(std::size_t count, std::string_view noun);

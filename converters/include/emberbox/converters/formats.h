@@ -52,6 +52,9 @@ struct FileFormat {
 [[nodiscard]] std::vector<std::string> ReadableFormatNames();
 [[nodiscard]] std::vector<std::string> WritableFormatNames();
 
+/// The file's name without its folder and its format's extension.
+[[nodiscard]] std::string NameOfFile(const std::filesystem::path& path);
+
 /// A LoadContext::Importer for every format, so that `extends` and carried models may name any.
 [[nodiscard]] std::optional<Json> ImportDefinition(const std::filesystem::path& path,
                                                    LoadContext& context);

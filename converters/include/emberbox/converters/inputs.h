@@ -20,19 +20,31 @@ struct AssetSource {
   std::string name;
   const FileFormat* format = nullptr;
   std::optional<Pack> pack;  ///< Set if `path` is a pack.
+  /// Files to merge into it. An image replaces a model's texture.
+  std::vector<std::filesystem::path> companions;
 };
 
 struct Inputs {
   std::vector<AssetSource> assets;  ///< In the order of the arguments; by name within each.
   /// The folders and list files that were read. A change to one can change `assets`.
   std::vector<std::filesystem::path> listings;
+  bool has_folder = false;
   std::size_t failures = 0;  ///< Arguments that could not be used.
+};
+
+struct FindOptions {
+  /// Overrides the detection of files that are named, and in a folder picks those of this format.
+  const FileFormat* format = nullptr;
+  /// A folder not to go down into, because it holds this run's output.
+  std::filesystem::path skip;
+  /// Makes a named image a companion of the model before it, instead of an error.
+  bool companions = false;
 };
 
 /// Expands arguments to assets. Each is a file, a pack, a folder, "emberbox:NAME" or "@FILE", which
 /// lists one argument a line. In a folder, packs, hidden files and whatever is not an asset are
-/// skipped. `format`, if not null, overrides detection. A bad argument is reported and skipped.
-[[nodiscard]] Inputs FindAssets(std::span<const std::string> arguments, const FileFormat* format,
+/// skipped. A bad argument is reported and skipped.
+[[nodiscard]] Inputs FindAssets(std::span<const std::string> arguments, const FindOptions& options,
                                 Diagnostics& diagnostics);
 
 /// The asset called `name`, or with an empty name the only one. Otherwise an error about `where`

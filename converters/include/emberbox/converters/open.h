@@ -12,10 +12,11 @@
 #include "emberbox/converters/inputs.h"
 #include "emberbox/diagnostics.h"
 #include "emberbox/load_options.h"
+#include "emberbox/player.h"
 
 namespace emberbox::converters {
 
-struct Definition;
+struct Origin;
 
 /// The outcome of reading one asset. Copies are cheap.
 struct OpenedAsset {
@@ -26,7 +27,7 @@ struct OpenedAsset {
   /// that were not found. Sorted.
   std::vector<std::filesystem::path> dependencies;
   /// What exports to editable formats start from. Null for an asset from a pack.
-  std::shared_ptr<const Definition> definition;
+  std::shared_ptr<const Origin> origin;
 };
 
 /// Reads and compiles an asset of any readable format. Threads may do so at once, each with its own
@@ -41,5 +42,10 @@ struct OpenedAsset {
 /// The same for the unsaved text of a model or effect file, whose references start at `path`.
 [[nodiscard]] OpenedAsset OpenText(std::string_view text, const std::filesystem::path& path,
                                    const LoadOptions& options, Diagnostics& diagnostics);
+
+/// Player::Create for an asset that opened, with its file's name on any problem.
+[[nodiscard]] std::optional<Player> MakePlayer(const OpenedAsset& opened,
+                                               const PlayerOptions& options,
+                                               Diagnostics& diagnostics);
 
 }  // namespace emberbox::converters

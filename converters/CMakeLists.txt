@@ -1,0 +1,51 @@
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(TinyGLTF REQUIRED)
+
+emberbox_add_library(emberbox_converters
+  src/definition_writer.cpp
+  src/export.cpp
+  src/export_job.cpp
+  src/formats.cpp
+  src/inputs.cpp
+  src/mesh_export.cpp
+  src/names.cpp
+  src/obj_writer.cpp
+  src/open.cpp
+  src/posed_faces.cpp
+  src/bbmodel/animations.cpp
+  src/bbmodel/bbmodel.cpp
+  src/bbmodel/cube.cpp
+  src/bbmodel/lz.cpp
+  src/bbmodel/materials.cpp
+  src/bbmodel/mesh.cpp
+  src/bbmodel/outliner.cpp
+  src/gltf/clip_baker.cpp
+  src/gltf/document.cpp
+  src/gltf/gltf_writer.cpp
+  src/gltf/key_fitter.cpp
+  src/gltf/quaternion.cpp
+  src/gltf/recording.cpp
+  src/import/import_tools.cpp)
+target_link_libraries(emberbox_converters PUBLIC emberbox_runtime PRIVATE TinyGLTF::TinyGLTF)
+
+# The target `emberbox` is the shared library.
+add_executable(emberbox_cli
+  cli/asset_facts.cpp
+  cli/check_command.cpp
+  cli/command.cpp
+  cli/convert_command.cpp
+  cli/depfile.cpp
+  cli/dump_command.cpp
+  cli/info_command.cpp
+  cli/main.cpp
+  cli/new_command.cpp
+  cli/ordered_work.cpp
+  cli/pack_command.cpp
+  cli/play_options.cpp
+  cli/session.cpp)
+set_target_properties(emberbox_cli PROPERTIES OUTPUT_NAME emberbox)
+target_link_libraries(emberbox_cli PRIVATE emberbox_converters CLI11::CLI11 Threads::Threads)
+# CLI11 takes several times as long to optimise as to compile, and runs for a millisecond.
+set_source_files_properties(cli/command.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

@@ -1,0 +1,172 @@
+// Writes *.model.json and *.fx.json, with copies of the files that they name.
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "emberbox/converters/names.h"
+#include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/model_io.h"
+#include "emberbox/internal/text.h"
+#include "origin.h"
+#include "writers.h"
+
+namespace emberbox::converters {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Appends the strings in `value` that its description says are paths.
+void FindPaths(Json& value, const format::Type& unresolved, std::vector<Json*>& paths) {
+  const format::Type& type = format::Resolve(unresolved);
+  if (type.kind == format::Kind::kPath && value.is_string()) {
+    paths.push_back(&value);
+  } else if (type.kind == format::Kind::kOneOf) {
+    for (const format::TypePtr& part : type.parts) {
+      if (std::ranges::count(format::Resolve(*part).choices, value.string()) > 0) return;
+      const std::size_t before = paths.size();
+      FindPaths(value, *part, paths);
+      if (paths.size() != before) return;
+    }
+  } else if (type.kind == format::Kind::kList && value.is_array()) {
+    for (Json& item : value.MutableItems()) FindPaths(item, *type.parts[0], paths);
+  } else if (type.kind == format::Kind::kMap && value.is_object()) {
+    for (JsonMember& member : value.MutableMembers()) {
+      FindPaths(member.value, *type.parts[0], paths);
+    }
+  } else if (type.kind == format::Kind::kObject && value.is_object()) {
+    for (JsonMember& member : value.MutableMembers()) {
+      if (const format::Field* field = type.FindField(member.key)) {
+        FindPaths(member.value, *field->type, paths);
+      }
+    }
+  }
+}
+
+/// The text that `changed` values stand in, with their new values and all else as it was written.
+std::string Splice(std::string_view text, std::vector<const Json*> changed) {
+  std::ranges::sort(changed, {}, [](const Json* value) { return value->span().begin; });
+  std::string out;
+  std::size_t copied = 0;
+  for (const Json* value : changed) {
+    out.append(text.substr(copied, value->span().begin - copied)).append(WriteJsonLine(*value));
+    copied = value->span().end;
+  }
+  return out.append(text.substr(copied));
+}
+
+class DefinitionWriter {
+ public:
+  DefinitionWriter(ExportJob& job, const Origin& origin)
+      : job_(job),
+        origin_(origin),
+        context_(origin.options, ignored_, ImportDefinition),
+        is_model_(job.asset().model != nullptr),
+        shipped_(is_model_ ? kShippedModel : kShippedEffect) {}
+
+  void Write() {
+    std::optional<Json> definition = origin_.Read(context_);
+    if (!definition) return job_.Error("it changed while it was being converted");
+    names_[FileIdentity(origin_.source.path)] = job_.file_name();
+    const bool keep_text = IsOurs(origin_.source.format) && origin_.source.companions.empty();
+    job_.SetContent(Rewrite(*definition, keep_text));
+    while (!waiting_.empty()) {
+      const auto [path, name] = waiting_.back();
+      waiting_.pop_back();
+      definition = ImportDefinition(path, context_);
+      if (!definition) return job_.Error(Quote(PathToUtf8(path)) + " cannot be read");
+      job_.Fill(name, Rewrite(*definition, IsOurs(DetectFormat(path, ignored_))));
+    }
+  }
+
+ private:
+  static bool IsOurs(const FileFormat* format) {
+    return format == nullptr || format->write == WriteDefinition;
+  }
+
+  Bytes Rewrite(Json& definition, bool keep_text) {
+    std::vector<Json*> paths;
+    FindPaths(definition, is_model_ ? ModelFormat() : EffectFormat(), paths);
+    // The file's own texture goes first, and so gets the plainest name.
+    std::ranges::stable_partition(paths, [&](Json* p) { return p == definition.Find("texture"); });
+    std::vector<const Json*> changed;
+    for (Json* reference : paths) {
+      const std::optional<std::string> name = Relocate(*reference);
+      if (!name) continue;
+      *reference = Json(*name).At(reference->span());
+      changed.push_back(reference);
+    }
+    if (!keep_text) return ToBytes(WriteJson(definition));
+    return ToBytes(Splice(definition.span().source->text(), std::move(changed)));
+  }
+
+  /// What the reference must say beside the output; nothing if it stays as it is.
+  std::optional<std::string> Relocate(const Json& reference) {
+    if (const Bytes* image = context_.FindEmbedded(reference)) {
+      std::string& name = embedded_names_[image];
+      if (name.empty()) name = AttachImage(PathFromUtf8(reference.string()), *image);
+      return name;
+    }
+    if (reference.string().starts_with(kShippedPrefix) && !job_.options().copy_shipped) {
+      return std::nullopt;
+    }
+    const std::optional<fs::path> path = context_.Find(reference, {});
+    if (!path) return std::nullopt;
+    std::string& name = names_[FileIdentity(*path)];
+    if (!name.empty()) return name;
+    if (DetectFormat(*path, ignored_) != nullptr || path->extension() == ".json") {
+      return name = RelocateDefinition(*path);
+    }
+    Result<Bytes> image = ReadFile(*path);
+    if (image) return name = AttachImage(*path, std::move(*image));
+    job_.Error(Quote(PathToUtf8(*path)) + " cannot be read: " + image.error());
+    return std::nullopt;
+  }
+
+  std::string RelocateDefinition(const fs::path& path) {
+    const std::string below = PathToUtf8(FileIdentity(path).lexically_relative(
+        FileIdentity(context_.ShippedFolder() / shipped_.folder)));
+    if (!below.starts_with("..") && below.ends_with(shipped_.suffix)) {
+      return std::string(kShippedPrefix) + below.substr(0, below.size() - shipped_.suffix.size());
+    }
+    std::string name = job_.Reserve(Label(NameOfFile(path)), shipped_.suffix);
+    waiting_.emplace_back(path, name);
+    return name;
+  }
+
+  std::string AttachImage(const fs::path& path, Bytes image) {
+    const std::string label = has_image_ ? Label(PathToUtf8(path.stem())) : "";
+    has_image_ = true;
+    const std::string extension = ToLower(PathToUtf8(path.extension()));
+    return job_.Attach(label, extension.size() > 1 ? "." + SafeWord(extension.substr(1)) : ".png",
+                       std::move(image));
+  }
+
+  /// Drops the input's name from the front, so that names do not grow with each conversion.
+  [[nodiscard]] std::string Label(const std::string& stem) const {
+    const std::string prefix = NameOfFile(origin_.source.path) + ".";
+    return stem.starts_with(prefix) && stem != prefix ? stem.substr(prefix.size()) : stem;
+  }
+
+  ExportJob& job_;
+  const Origin& origin_;
+  Diagnostics ignored_;  // Opening the asset has reported all of these.
+  LoadContext context_;
+  bool is_model_;
+  ShippedKind shipped_;
+  bool has_image_ = false;
+  std::map<fs::path, std::string> names_;
+  std::map<const Bytes*, std::string> embedded_names_;
+  std::vector<std::pair<fs::path, std::string>> waiting_;  // Definitions, and their new names.
+};
+
+}  // namespace
+
+void WriteDefinition(ExportJob& job) {
+  if (!job.opened().origin) {
+    return job.Error("a pack holds compiled assets, which cannot be made editable again");
+  }
+  DefinitionWriter(job, *job.opened().origin).Write();
+}
+
+}  // namespace emberbox::converters

@@ -1,0 +1,108 @@
+#include "export_job.h"
+
+#include <fmt/core.h>
+
+#include <system_error>
+#include <utility>
+
+#include "emberbox/converters/names.h"
+#include "emberbox/internal/text.h"
+
+namespace emberbox::converters {
+
+namespace fs = std::filesystem;
+
+Bytes ToBytes(std::string_view text) { return {text.begin(), text.end()}; }
+
+ExportJob::ExportJob(const OpenedAsset& opened, fs::path path, const ExportOptions& options,
+                     Diagnostics& diagnostics)
+    : opened_(opened),
+      path_(std::move(path)),
+      options_(options),
+      diagnostics_(diagnostics),
+      inputs_(opened.dependencies),
+      used_{ToLower(PathToUtf8(path_.filename()))} {
+  if (!inputs_.CheckOutput(path_, diagnostics_)) return;
+  if (const Result<Bytes> previous = ReadFile(path_)) previous_text_ = AsText(*previous);
+}
+
+void ExportJob::Error(std::string message) {
+  diagnostics_.Add(FileError(opened_.path, std::move(message)));
+}
+
+void ExportJob::Warning(std::string message) {
+  diagnostics_.Add({.severity = Severity::kWarning,
+                    .file = PathToUtf8(opened_.path),
+                    .message = std::move(message)});
+}
+
+std::optional<Player> ExportJob::Pose(const std::string& clip, double time) {
+  PlayerOptions options = options_.player;
+  options.clip = clip;
+  std::optional<Player> player = MakePlayer(opened_, options, diagnostics_);
+  if (player) player->Seek(time);
+  return player;
+}
+
+std::string ExportJob::Candidate(std::string_view label, std::string_view extension,
+                                 int number) const {
+  std::string name = SafeWord(NameOfFile(path_));
+  if (!label.empty()) name += "." + SafeWord(label);
+  if (number > 1) name += fmt::format("-{}", number);
+  return name.append(extension);
+}
+
+fs::path ExportJob::Beside(const std::string& name) const {
+  return path_.parent_path() / PathFromUtf8(name);
+}
+
+bool ExportJob::IsFree(const std::string& name) const {
+  std::error_code error;
+  return !fs::exists(fs::symlink_status(Beside(name), error));
+}
+
+bool ExportJob::WasNamed(const std::string& name) const {
+  const bool named = previous_text_.find('"' + name + '"') != std::string::npos ||
+                     previous_text_.find(' ' + name + '\n') != std::string::npos;
+  return named && !inputs_.Contains(Beside(name));
+}
+
+std::string ExportJob::Attach(std::string_view label, std::string_view extension, Bytes bytes) {
+  for (int number = 1;; ++number) {
+    std::string name = Candidate(label, extension, number);
+    if (used_.contains(ToLower(name))) continue;
+    const bool ours = IsFree(name) || WasNamed(name);
+    if (!ours && ReadFile(Beside(name)) != bytes) continue;
+    used_.insert(ToLower(name));
+    if (ours) Fill(name, std::move(bytes));
+    return name;
+  }
+}
+
+std::string ExportJob::Reserve(std::string_view label, std::string_view extension,
+                               std::string_view signature) {
+  for (int number = 1;; ++number) {
+    std::string name = Candidate(label, extension, number);
+    if (used_.contains(ToLower(name))) continue;
+    if (!IsFree(name)) {
+      const Result<Bytes> previous = ReadFile(Beside(name));
+      if (!previous) continue;
+      const bool is_signed = !signature.empty() && AsText(*previous).starts_with(signature);
+      if (!is_signed && !WasNamed(name)) continue;
+      previous_text_ += AsText(*previous);
+    }
+    used_.insert(ToLower(name));
+    return name;
+  }
+}
+
+void ExportJob::Fill(const std::string& name, Bytes bytes) {
+  attachments_.push_back({Beside(name), std::move(bytes)});
+}
+
+std::vector<OutputFile> ExportJob::TakeFiles() {
+  attachments_.push_back({path_, std::move(content_)});
+  return std::move(attachments_);
+}
+
+}  // namespace emberbox::converters

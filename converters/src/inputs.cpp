@@ -1,0 +1,228 @@
+#include "emberbox/converters/inputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "emberbox/converters/names.h"
+#include "emberbox/internal/files.h"
+#include "emberbox/internal/text.h"
+#include "origin.h"
+
+namespace emberbox::converters {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kListDepth = 32;
+
+std::string LowerExtension(const fs::path& path) { return ToLower(PathToUtf8(path.extension())); }
+
+bool IsImage(const fs::path& path) {
+  constexpr std::array<std::string_view, 6> kImages{".png", ".jpg", ".jpeg",
+                                                    ".tga", ".bmp", ".gif"};
+  return std::ranges::count(kImages, LowerExtension(path)) > 0;
+}
+
+std::vector<std::string> NamesOf(std::span<const AssetSource> assets) {
+  std::vector<std::string> names;
+  names.reserve(assets.size());
+  for (const AssetSource& asset : assets) names.push_back(asset.name);
+  return names;
+}
+
+class Finder {
+ public:
+  Finder(const FindOptions& options, Diagnostics& diagnostics)
+      : options_(options),
+        diagnostics_(diagnostics),
+        skip_(options.skip.empty() ? fs::path() : FileIdentity(options.skip)) {}
+
+  void AddArgument(std::string_view argument) {
+    const std::size_t errors = diagnostics_.error_count();
+    std::error_code error;
+    const fs::path path = PathFromUtf8(argument);
+    if (argument.starts_with('@') && !fs::exists(path, error)) {
+      return AddList(PathFromUtf8(argument.substr(1)));
+    }
+    if (argument.starts_with(kShippedPrefix)) {
+      AddShipped(argument);
+    } else if (fs::is_directory(path, error)) {
+      AddFolder(path);
+    } else {
+      AddFile(path);
+    }
+    if (diagnostics_.error_count() != errors) ++inputs_.failures;
+  }
+
+  Inputs Take() { return std::move(inputs_); }
+
+ private:
+  void Error(const fs::path& path, std::string message) {
+    diagnostics_.Add(FileError(path, std::move(message)));
+  }
+
+  void AddList(const fs::path& path) {
+    Result<Bytes> bytes = ReadFile(path);
+    if (std::ranges::count(open_lists_, FileIdentity(path)) > 0) bytes = Failure("it lists itself");
+    if (open_lists_.size() >= kListDepth) bytes = Failure("lists are nested too deeply");
+    if (!bytes) {
+      ++inputs_.failures;
+      return Error(path, "cannot read the list: " + bytes.error());
+    }
+    if (!read_lists_.insert(FileIdentity(path)).second) return;
+    inputs_.listings.push_back(path);
+    open_lists_.push_back(FileIdentity(path));
+    const Source source(path, AsText(*bytes), diagnostics_);
+    for (std::string_view rest = source.text(); !rest.empty();) {
+      const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
+      AddLine(Trim(rest.substr(0, end)), path.parent_path());
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+    open_lists_.pop_back();
+  }
+
+  void AddLine(std::string_view line, const fs::path& list_folder) {
+    if (line.empty() || line.starts_with('#')) return;
+    if (line.size() > 2 && line.starts_with('"') && line.ends_with('"')) {
+      line = line.substr(1, line.size() - 2);
+    }
+    std::error_code error;
+    const fs::path beside = list_folder / PathFromUtf8(line);
+    if (!fs::exists(PathFromUtf8(line), error) && fs::exists(beside, error)) {
+      return AddArgument(PathToUtf8(beside));
+    }
+    AddArgument(line);
+  }
+
+  void AddShipped(std::string_view argument) {
+    const std::string_view name = argument.substr(kShippedPrefix.size());
+    const std::vector<AssetSource> shipped = ShippedAssets();
+    const auto found = std::ranges::find(shipped, name, &AssetSource::name);
+    if (found != shipped.end()) return inputs_.assets.push_back(*found);
+    Error(PathFromUtf8(argument),
+          "no shipped model or effect has this name" + DidYouMean(name, NamesOf(shipped)));
+  }
+
+  void AddFolder(const fs::path& folder) {
+    inputs_.has_folder = true;
+    const auto first = static_cast<std::ptrdiff_t>(inputs_.assets.size());
+    std::set<fs::path> ancestors;
+    Walk(folder, "", ancestors);
+    std::ranges::stable_sort(inputs_.assets.begin() + first, inputs_.assets.end(), {},
+                             &AssetSource::name);
+  }
+
+  void Walk(const fs::path& folder, const std::string& prefix, std::set<fs::path>& ancestors) {
+    const fs::path identity = FileIdentity(folder);
+    if (!prefix.empty() && identity == skip_) return;
+    if (!ancestors.insert(identity).second) return;  // A link back up the tree.
+    inputs_.listings.push_back(folder);
+    std::vector<fs::path> entries;
+    std::error_code error;
+    for (fs::directory_iterator it(folder, error); !error && it != fs::directory_iterator();
+         it.increment(error)) {
+      entries.push_back(it->path());
+    }
+    if (error) Error(folder, "cannot list: " + error.message());
+    std::ranges::sort(entries);
+    for (const fs::path& entry : entries) {
+      const std::string name = PathToUtf8(entry.filename());
+      if (name.starts_with('.')) continue;
+      if (fs::is_directory(entry, error)) {
+        Walk(entry, prefix + name + "/", ancestors);
+      } else if (const FileFormat* format = FormatInFolder(entry)) {
+        inputs_.assets.push_back({entry, prefix + NameOfFile(entry), format});
+      }
+    }
+    ancestors.erase(identity);
+  }
+
+  [[nodiscard]] const FileFormat* FormatInFolder(const fs::path& path) const {
+    Diagnostics ignored;
+    const FileFormat* format =
+        LowerExtension(path) == ".json" ? DetectFormat(path, ignored) : FormatOfPath(path);
+    if (format == nullptr || format->read == nullptr) return nullptr;
+    return options_.format == nullptr || options_.format == format ? format : nullptr;
+  }
+
+  void AddFile(const fs::path& path) {
+    if (options_.companions && IsImage(path)) return AddCompanion(path);
+    const std::size_t errors = diagnostics_.error_count();
+    const FileFormat* format =
+        options_.format != nullptr ? options_.format : DetectFormat(path, diagnostics_);
+    if (diagnostics_.error_count() != errors) return;
+    if (format == nullptr || !format->readable()) {
+      return Error(path, fmt::format("this is not a kind of file that Emberbox reads; if it is one "
+                                     "of {}, say which with --from",
+                                     fmt::join(ReadableFormatNames(), ", ")));
+    }
+    if (!format->is_pack()) return inputs_.assets.push_back({path, NameOfFile(path), format});
+    const std::optional<Pack> pack = Pack::Open(path, diagnostics_);
+    if (!pack) return;
+    for (const PackEntry& entry : pack->entries()) {
+      inputs_.assets.push_back({path, entry.name, format, pack});
+    }
+  }
+
+  void AddCompanion(const fs::path& path) {
+    AssetSource* owner = inputs_.assets.empty() ? nullptr : &inputs_.assets.back();
+    if (owner == nullptr || owner->format->kind != AssetKind::kModel) {
+      return Error(path, "an image must come after the model file that it is the texture of");
+    }
+    if (!owner->companions.empty()) return Error(path, "a model takes only one image");
+    owner->companions.push_back(path);
+  }
+
+  const FindOptions& options_;
+  Diagnostics& diagnostics_;
+  fs::path skip_;
+  std::vector<fs::path> open_lists_;
+  std::set<fs::path> read_lists_;
+  Inputs inputs_;
+};
+
+}  // namespace
+
+Inputs FindAssets(std::span<const std::string> arguments, const FindOptions& options,
+                  Diagnostics& diagnostics) {
+  Finder finder(options, diagnostics);
+  for (const std::string& argument : arguments) finder.AddArgument(argument);
+  return finder.Take();
+}
+
+std::optional<AssetSource> ChooseAsset(const Inputs& inputs, std::string_view name,
+                                       const fs::path& where, Diagnostics& diagnostics) {
+  if (name.empty() && inputs.assets.size() == 1) return inputs.assets.front();
+  const auto found = std::ranges::find(inputs.assets, name, &AssetSource::name);
+  if (!name.empty() && found != inputs.assets.end()) return *found;
+
+  constexpr std::size_t kListed = 8;
+  std::vector<std::string> names = NamesOf(inputs.assets);
+  std::string hint = name.empty() ? "" : DidYouMean(name, names);
+  if (hint.empty() && !names.empty()) {
+    const bool more = names.size() > kListed;
+    if (more) names.resize(kListed);
+    for (std::string& each : names) each = Quote(each);
+    hint = fmt::format("; choose from {}{} with --asset", fmt::join(names, ", "),
+                       more ? " and more" : "");
+  }
+  const std::string cause = name.empty() ? fmt::format("it holds {} assets", inputs.assets.size())
+                                         : "it holds no asset called " + Quote(name);
+  diagnostics.Add(FileError(where, cause + hint));
+  return std::nullopt;
+}
+
+std::vector<AssetSource> ShippedAssets() {
+  Diagnostics ignored;
+  const fs::path folder = LoadContext({}, ignored).ShippedFolder();
+  const std::array<std::string, 2> folders{PathToUtf8(folder / kShippedModel.folder),
+                                           PathToUtf8(folder / kShippedEffect.folder)};
+  return FindAssets(folders, {}, ignored).assets;
+}
+
+}  // namespace emberbox::converters

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "export_job.h"
+
+/// The FileFormat::write functions.
+namespace emberbox::converters {
+
+void WriteDefinition(ExportJob& job);
+void WriteGlb(ExportJob& job);
+void WriteGltf(ExportJob& job);
+void WriteObj(ExportJob& job);
+
+}  // namespace emberbox::converters
