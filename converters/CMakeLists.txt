@@ -49,3 +49,10 @@ target_link_libraries(emberbox_cli PRIVATE emberbox_converters CLI11::CLI11 Thre
 # CLI11 takes several times as long to optimise as to compile, and runs for a millisecond.
 set_source_files_properties(cli/command.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+if(TARGET emberbox_render)
+  add_subdirectory(pictures)
+  target_sources(emberbox_cli PRIVATE cli/render_command.cpp cli/render_options.cpp)
+  target_compile_definitions(emberbox_cli PRIVATE EMBERBOX_WITH_RENDER)
+  target_link_libraries(emberbox_cli PRIVATE emberbox_pictures)
+endif()

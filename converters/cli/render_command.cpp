@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,9 +24,11 @@ using converters::AssetSource;
 using converters::OpenedAsset;
 using pictures::Shot;
 
-bool Accepts(const Asset& asset, const PlayerOptions& options) {
+bool Takes(const Asset& asset, const std::string& name, const std::string& value) {
+  PlayerOptions alone;
+  alone.settings.emplace_back(name, value);
   Diagnostics ignored;
-  return Player::Create(asset, options, ignored).has_value();
+  return Player::Create(asset, alone, ignored).has_value();
 }
 
 void Warn(const std::filesystem::path& path, std::string message, Diagnostics& diagnostics) {
@@ -71,8 +73,8 @@ class RenderCommand final : public Command {
       AddShot(sources[i].name, opened[i], shots, session.diagnostics());
       inputs.insert(inputs.end(), opened[i].dependencies.begin(), opened[i].dependencies.end());
     }
-    for (const std::string& option : offered_) {
-      if (taken_.contains(option)) continue;
+    for (const auto& [option, taken] : taken_) {
+      if (taken) continue;
       session.diagnostics().Add(FileError(PathFromUtf8(files_[0]), "no asset takes " + option));
     }
     if (session.failed()) return;
@@ -103,21 +105,20 @@ class RenderCommand final : public Command {
   /// The assets of a contact sheet differ, so each takes only the options that it has.
   void DropForeignOptions(const Asset& asset, PlayerOptions& options,
                           std::vector<pictures::Sweep>& sweeps) {
-    const auto refuses = [&](const std::string& option, const PlayerOptions& alone) {
-      offered_.insert(option);
-      if (!Accepts(asset, alone)) return true;
-      taken_.insert(option);
-      return false;
-    };
-    if (!options.clip.empty() && refuses("--clip " + options.clip, {.clip = options.clip})) {
-      options.clip.clear();
-    }
+    const bool has_clip = asset.model && asset.model->FindClip(options.clip);
+    if (!options.clip.empty() && !Offer("--clip " + options.clip, has_clip)) options.clip.clear();
     std::erase_if(options.settings, [&](const auto& setting) {
-      return refuses("--set " + setting.first + "=" + setting.second, {.settings = {setting}});
+      const auto& [key, value] = setting;
+      return !Offer("--set " + key + "=" + value, Takes(asset, key, value));
     });
     std::erase_if(sweeps, [&](const pictures::Sweep& sweep) {
-      return refuses("--sweep " + sweep.name, {.settings = {{sweep.name, "0"}}});
+      return !Offer("--sweep " + sweep.name, Takes(asset, sweep.name, "0"));
     });
+  }
+
+  bool Offer(const std::string& option, bool taken) {
+    taken_[option] |= taken;
+    return taken;
   }
 
   void CheckFocus(const OpenedAsset& opened, Diagnostics& diagnostics) {
@@ -126,8 +127,7 @@ class RenderCommand final : public Command {
     const ModelPtr& model = opened.asset->model;
     const bool found = model && model->FindPart(focus);
     if (contact_) {
-      offered_.insert("--focus " + focus);
-      if (found) taken_.insert("--focus " + focus);
+      Offer("--focus " + focus, found);
     } else if (!found) {
       std::vector<std::string> names;
       for (const Part& part : model ? model->parts() : std::span<const Part>()) {
@@ -192,8 +192,7 @@ class RenderCommand final : public Command {
   RenderArguments render_;
   PlayArguments play_;
   bool contact_ = false;
-  std::set<std::string> offered_;  // Options, as typed, and those that some asset has taken.
-  std::set<std::string> taken_;
+  std::map<std::string, bool> taken_;  // For options as typed: whether any asset has them.
 };
 
 }  // namespace
