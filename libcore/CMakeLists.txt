@@ -26,6 +26,7 @@ emberbox_add_library(emberbox_core
   src/vm/easing.cpp
   src/vm/graph.cpp
   src/vm/interpreter.cpp
+  src/vm/intervals.cpp
   src/vm/program.cpp
   src/vm/program_io.cpp)
 target_link_libraries(emberbox_core

@@ -23,6 +23,10 @@ float Atan2Degrees(float y, float x) {
   return hn::GetLane(math::Atan2Degrees(OneLane(), hn::Set(OneLane(), y), hn::Set(OneLane(), x)));
 }
 
+float ExactExp(float x) { return hn::GetLane(math::Exp(OneLane(), hn::Set(OneLane(), x))); }
+
+float ExactLn(float x) { return hn::GetLane(math::Ln(OneLane(), hn::Set(OneLane(), x))); }
+
 Affine MakeTransform(const Vec3& position, const Vec3& degrees, const Vec3& scale) {
   const float sx = SinDegrees(degrees[0]);
   const float cx = CosDegrees(degrees[0]);

@@ -106,6 +106,8 @@ struct WorldStats {
   std::uint64_t dropped_events = 0;
   /// Live particles by layer; those with none are under "".
   std::map<std::string, std::size_t> layers;
+  /// Live particles by EmitterInfo::name.
+  std::map<std::string, std::size_t> by_emitter;
 };
 
 /// Entries that replace, by name, the `colors` of effect files. Item 3 of a list is "name.3".
@@ -155,7 +157,7 @@ class EMBERBOX_API EffectWorld {
   bool SetParam(EffectHandle effect, std::uint32_t param, float value);
   /// A paused effect's clocks stand still while its particles live on.
   bool SetPaused(EffectHandle effect, bool paused);
-  /// Ends emission; the effect goes when its last particle has.
+  /// Ends emission, its present children's too; the effect goes when its last particle has.
   bool Stop(EffectHandle effect);
   /// Removes the effect with its particles and children at once.
   bool Remove(EffectHandle effect);
@@ -164,9 +166,10 @@ class EMBERBOX_API EffectWorld {
   /// Removes every effect.
   void Clear();
 
-  /// Runs every fixed step that falls due. A negative or non-finite time counts as 0.
+  /// Runs every fixed step that falls due. A negative time or NaN counts as 0, and more than a
+  /// minute as one minute, so that a game that was suspended does not stall.
   void Advance(double seconds);
-  /// The same, up to a time on the world's clock, which starts at 0.
+  /// Goes on to a time on the world's clock, which starts at 0, however far off that is.
   void AdvanceTo(double time);
   [[nodiscard]] double time() const;
   /// What fired during the last Advance, in order.

@@ -28,6 +28,9 @@ struct LightLevel {
   float block = 0;
 };
 
+/// How bright a level is drawn, from 0 to 1, unless a world has a light curve of its own.
+[[nodiscard]] EMBERBOX_API float LightBrightness(float level);
+
 struct TileId {
   std::int32_t id = 0;
   std::int32_t data = 0;

@@ -9,6 +9,9 @@ namespace emberbox {
 [[nodiscard]] float SinDegrees(float degrees);
 [[nodiscard]] float CosDegrees(float degrees);
 [[nodiscard]] float Atan2Degrees(float y, float x);
+[[nodiscard]] float ExactExp(float x);
+/// 0 unless `x` is positive.
+[[nodiscard]] float ExactLn(float x);
 
 /// T(position) * Rz * Ry * Rx * S(scale).
 [[nodiscard]] Affine MakeTransform(const Vec3& position, const Vec3& degrees,

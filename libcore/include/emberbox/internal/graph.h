@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <span>
@@ -25,6 +27,16 @@ struct Node {
   /// Whether both are the same computation.
   [[nodiscard]] bool SameAs(Node other) const { return id == other.id; }
 };
+
+/// The values that a node can take. By default, any.
+struct Interval {
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+};
+
+[[nodiscard]] Interval operator+(const Interval& a, const Interval& b);
+[[nodiscard]] Interval operator*(const Interval& a, const Interval& b);
+[[nodiscard]] Interval Hull(const Interval& a, const Interval& b);
 
 /// Builds a program from formulas. It folds constants with the interpreter's own arithmetic, shares
 /// repeated terms, and drops whatever no Store needs, so an unused feature costs nothing.
@@ -58,6 +70,13 @@ class Graph {
 
   /// The ids of the slots that `values` depend on.
   [[nodiscard]] std::vector<std::uint32_t> SlotsUsedBy(std::span<const Node> values) const;
+
+  /// For each node, by id: an interval that holds it, up to rounding, given those of the slots.
+  [[nodiscard]] std::vector<Interval> Intervals(
+      const std::function<Interval(std::uint32_t slot)>& of_slot) const;
+
+  /// How many nodes there are, for callers that expand their input and must stop somewhere.
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
   /// Computes `value` now, with every slot at 0.
   [[nodiscard]] float Evaluate(Node value) const;

@@ -1,0 +1,34 @@
+emberbox_add_library(emberbox_fx
+  src/effect.cpp
+  src/effect_format.cpp
+  src/effect_open.cpp
+  src/effect_world.cpp
+  src/host.cpp
+  src/world_limits.cpp
+  src/compile/birth.cpp
+  src/compile/builtins.cpp
+  src/compile/clock.cpp
+  src/compile/compile_effect.cpp
+  src/compile/definition.cpp
+  src/compile/events.cpp
+  src/compile/look.cpp
+  src/compile/merge.cpp
+  src/compile/motion.cpp
+  src/compile/pass.cpp
+  src/compile/predict.cpp
+  src/compile/shapes.cpp
+  src/compile/sprites.cpp
+  src/compile/step.cpp
+  src/compile/values.cpp
+  src/sim/collider.cpp
+  src/sim/draw.cpp
+  src/sim/inspect.cpp
+  src/sim/kernels.cpp
+  src/sim/particles.cpp
+  src/sim/runner.cpp
+  src/sim/schedule.cpp
+  src/sim/shading.cpp
+  src/sim/state.cpp
+  src/sim/world.cpp
+  src/sim/world_step.cpp)
+target_link_libraries(emberbox_fx PUBLIC emberbox_core PRIVATE PkgConfig::xxhash)

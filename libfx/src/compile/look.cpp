@@ -1,0 +1,136 @@
+// The draw program. Size, colour and frame are worked out here, from age, so that no step has to
+// store them.
+
+#include <algorithm>
+#include <cmath>
+
+#include "compile/modules.h"
+#include "compile/predict.h"
+#include "compile/shapes.h"
+#include "compile/sprites.h"
+
+namespace emberbox::fx {
+namespace {
+
+/// Takes the particle's age, position and angle back to the instant that is drawn.
+void Interpolate(Pass& pass) {
+  const EmitterBuild& build = pass.build();
+  const Node ticks = pass.Get("ticks");
+  const Node back = Min(ticks, pass.Load(Table::kWorld, world::kLag));
+  const Node share = back / Min(ticks, 1);  // Of the last move, which birth may have cut short.
+  const Node3 position = pass.Get3("position");
+  pass.Set3("position", KeepsPrevious(build.definition)
+                            ? (pass.Get3("previous") - position) * share + position
+                            : pass.Get3("velocity") * (back * -pass.dt()) + position);
+  pass.Set("ticks", ticks - back);
+  pass.Set("angle",
+           StepsAngle(build.definition)
+               ? Lerp(pass.Get("angle"), pass.Get("previous_angle"), share)
+               : pass.Get("spin") * (pass.Get("ticks") / build.tick_rate()) + pass.Get("angle"));
+  const Node3 drawn = pass.Get3("position");
+  pass.Set3("from_eye",
+            build.out.local
+                ? pass.ToWorld(drawn) + pass.Load3(Table::kInstance, instance::kDrawOrigin)
+                : drawn + pass.Load3(Table::kInstance, instance::kDrawAnchor));
+}
+
+/// The quad's right and up, for the facings that differ from particle to particle.
+std::array<Node3, 2> Axes(const Fields& look, const std::string& facing) {
+  Pass& pass = look.pass();
+  const Node3 x = pass.Constant3(1, 0, 0);
+  const Node3 y = pass.Constant3(0, 1, 0);
+  const Node3 minus_z = pass.Constant3(0, 0, -1);
+  if (facing == "emitterXY") return {pass.ToWorld(x), pass.ToWorld(y)};
+  if (facing == "emitterXZ") return {pass.ToWorld(x), pass.ToWorld(minus_z)};
+  if (facing == "emitterYZ") return {pass.ToWorld(minus_z), pass.ToWorld(y)};
+
+  const Node3 view_right = pass.Load3(Table::kWorld, world::kViewRight);
+  const Node3 backward = Cross(view_right, pass.Load3(Table::kWorld, world::kViewUp));
+  const Node3 to_eye = Select(pass.Load(Table::kWorld, world::kOrthographic), backward,
+                              UnitOr(pass.Get3("from_eye") * -1, backward));
+  if (facing == "lookAt" || facing == "lookAtUpright") {
+    const Node3 right = UnitOr(Cross(y, to_eye), view_right);
+    return {right, facing == "lookAt" ? Cross(to_eye, right) : y};
+  }
+
+  Node3 direction = look.Has("direction") ? look.Vector("direction") : pass.Get3("heading");
+  direction = UnitOr(pass.build().out.local ? pass.ToWorld(direction) : direction, y);
+  const auto [level, rising] = Perpendiculars(direction);
+  if (facing == "directionX") return {direction, rising};
+  if (facing == "directionY") return {level, direction};
+  if (facing == "directionZ") return {level, rising};
+  return {direction, UnitOr(Cross(to_eye, direction), rising)};
+}
+
+void LintSize(const Fields& look, const Prediction& range, Node size) {
+  if (range(size).high >= 0) return;
+  const format::Record init = look.pass().build().definition.Child("init");
+  const Json& culprit = look.Has("size") ? look["size"] : init["size"];
+  look.pass().build().diagnostics().Warning(culprit.span(),
+                                            "the size is negative, so nothing is drawn");
+}
+
+}  // namespace
+
+double CompileLook(EmitterBuild& build) {
+  Pass pass(build, Phase::kDraw);
+  const Fields look(pass, "look");
+  Interpolate(pass);
+  const Fields vars(pass, "vars");
+  pass.Run(vars["draw"], vars.Site("draw"), pass.Constant(1));
+
+  stored::LookT& out = *(build.out.look = std::make_unique<stored::LookT>());
+  std::array<Node, look::kCount> results;
+  results.fill(pass.Constant(0));
+  const auto put = [&](std::uint32_t first, const auto& nodes) {
+    std::ranges::copy(nodes, results.begin() + first);
+  };
+  put(look::kPosition, pass.Get3("from_eye"));
+  results[look::kAngle] = pass.Get("angle");
+
+  const SpriteLook sprite = CompileSprites(look, out);
+  put(look::kUv, sprite.uv);
+  put(look::kTile, sprite.tile);
+  results[look::kMaterial] = sprite.material;
+
+  const Node2 born{pass.Get("width"), pass.Find("height").value_or(pass.Get("width"))};
+  Node2 size = look.Factors2("size");
+  for (std::uint32_t i = 0; i < 2; ++i) {
+    size[i] = born[i] * size[i] * sprite.scale[i];
+    results[look::kSize + i] = Max(size[i] * pass.Load(Table::kInstance, instance::kScale), 0);
+  }
+  Node4 color = look.Color("color");
+  color[3] = color[3] * look.Number("alpha") * sprite.alpha;
+  for (std::uint32_t i = 0; i < 4; ++i) {
+    results[look::kColor + i] = color[i] * pass.Load(Table::kInstance, instance::kTint + i);
+  }
+
+  const std::string& facing = look["facing"].string();
+  if (facing.find("irection") == std::string::npos)
+    look.WarnIfGiven("direction", "with this facing");
+  out.facing = facing == "view"          ? stored::Facing::View
+               : facing == "viewUpright" ? stored::Facing::Upright
+                                         : stored::Facing::PerParticle;
+  if (out.facing == stored::Facing::PerParticle) {
+    const auto [right, up] = Axes(look, facing);
+    put(look::kAxes, right);
+    put(look::kAxes + 3, up);
+  }
+
+  const Fields light = look.Child("light");
+  out.lit = look.Has("light") && light["lit"].boolean();
+  results[look::kGlow] = light.Number("glow");
+  results[look::kEmissive] = Clamp(light.Number("emissive"), 0, 1);
+  out.visible = look["visible"].boolean();
+  out.tag = look["tag"].string();
+  for (const Node result : results) out.ports.push_back(pass.Publish(result));
+  build.out.draw = pass.Finish();
+
+  const Prediction range(pass);
+  for (const Node side : size) LintSize(look, range, side);
+  const double width = range(results[look::kSize]).high;
+  const double height = range(results[look::kSize + 1]).high;
+  return std::sqrt(width * width + height * height) / 2;
+}
+
+}  // namespace emberbox::fx

@@ -1,0 +1,51 @@
+#include "emberbox/effect.h"
+
+#include <utility>
+
+#include "effect_data.h"
+#include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/text.h"
+
+namespace emberbox {
+
+Effect::Effect(std::unique_ptr<fx::EffectData> data) : data_(std::move(data)) {}
+Effect::~Effect() = default;
+
+std::string_view Effect::description() const { return fx::TextOf(data_->stored->description()); }
+float Effect::tick_rate() const { return data_->systems[0].stored->tick_rate(); }
+bool Effect::is_2d() const { return data_->stored->flat(); }
+const EffectPreview& Effect::preview() const { return data_->preview; }
+std::span<const EffectParam> Effect::params() const { return data_->systems[0].params; }
+std::span<const EmitterInfo> Effect::emitters() const { return data_->emitters; }
+std::span<const TexturePtr> Effect::textures() const { return data_->textures; }
+
+std::optional<std::uint32_t> Effect::FindParam(std::string_view name) const {
+  const std::string whole = ToLower(name);
+  const bool prefixed = whole.starts_with("v.") || whole.starts_with("q.");
+  for (std::uint32_t i = 0; i < params().size(); ++i) {
+    if (ToLower(params()[i].name) == whole.substr(prefixed ? 2 : 0)) return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::uint32_t> Effect::FindEmitter(std::string_view name) const {
+  for (std::uint32_t i = 0; i < emitters().size(); ++i) {
+    if (emitters()[i].name == name) return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<Bounds> Effect::predicted_bounds() const {
+  const auto* stored = data_->stored->bounds();
+  if (stored == nullptr || stored->size() != 6) return std::nullopt;
+  Bounds bounds;
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    bounds.min[axis] = stored->Get(axis);
+    bounds.max[axis] = stored->Get(axis + 3);
+  }
+  return bounds;
+}
+
+ByteView EffectBytes(const Effect& effect) { return effect.data().bytes.bytes; }
+
+}  // namespace emberbox

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "effect_generated.h"
+#include "emberbox/effect.h"
+#include "emberbox/internal/program.h"
+#include "emberbox/internal/result.h"
+#include "slots.h"
+
+/// An opened effect. Tables are read in place from its verified bytes; programs are unpacked.
+namespace emberbox::fx {
+
+namespace stored = fb::fx;
+
+/// A stored list of structs, which may be absent.
+template <typename T>
+std::span<const T> Items(const flatbuffers::Vector<const T*>* list) {
+  if (list == nullptr) return {};
+  return {reinterpret_cast<const T*>(list->Data()), list->size()};
+}
+
+inline std::string_view TextOf(const flatbuffers::String* text) {
+  return text != nullptr ? text->string_view() : std::string_view();
+}
+
+struct Routine {
+  vm::Program program;
+  bool reads_light = false;
+};
+
+using ActionList = std::vector<const stored::Action*>;
+
+struct EmitterData {
+  const stored::Emitter* stored = nullptr;
+  std::string_view name;  ///< As in EmitterInfo.
+  std::uint32_t name_hash = 0;
+  std::uint32_t arguments = 0;  ///< How many passed values the birth program reads.
+  Routine begin, tick, signal, birth, step, settle, draw;
+  ActionList signal_actions, birth_actions, step_actions;
+};
+
+struct SystemData {
+  const stored::System* stored = nullptr;
+  double tick_rate = 0;
+  std::vector<EffectParam> params;
+  std::vector<EmitterData> emitters;
+
+  [[nodiscard]] std::uint32_t color_count() const {
+    return stored->colors() != nullptr ? stored->colors()->size() : 0;
+  }
+};
+
+struct EffectData {
+  Blob bytes;
+  const stored::Effect* stored = nullptr;
+  std::vector<TexturePtr> textures;
+  std::vector<SystemData> systems;  ///< The effect itself, then its children.
+  std::vector<EmitterInfo> emitters;
+  EffectPreview preview;
+};
+
+}  // namespace emberbox::fx

@@ -1,0 +1,188 @@
+// Reads a world's state for tools and tests.
+
+#include <xxhash.h>
+
+#include <cmath>
+#include <memory>
+
+#include "sim/world.h"
+
+namespace emberbox::fx {
+namespace {
+
+class Hasher {
+ public:
+  Hasher() { XXH3_64bits_reset(state_.get()); }
+
+  void Add(std::uint32_t word) {
+    buffer_[size_++] = word;
+    if (size_ == buffer_.size()) Flush();
+  }
+  void Add(std::uint64_t word) {
+    Add(static_cast<std::uint32_t>(word));
+    Add(static_cast<std::uint32_t>(word >> 32));
+  }
+  void Add(double value) { Add(std::bit_cast<std::uint64_t>(value)); }
+  /// Processors make different NaNs from the same sum, so all count as one.
+  void Add(float value) { Add(std::isnan(value) ? kNowhere : std::bit_cast<std::uint32_t>(value)); }
+
+  std::uint64_t Finish() {
+    Flush();
+    return XXH3_64bits_digest(state_.get());
+  }
+
+ private:
+  void Flush() {
+    XXH3_64bits_update(state_.get(), buffer_.data(), size_ * sizeof(std::uint32_t));
+    size_ = 0;
+  }
+
+  std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(),
+                                                                  XXH3_freeState};
+  std::array<std::uint32_t, 1024> buffer_{};
+  std::size_t size_ = 0;
+};
+
+void HashPool(const System& system, const Pool& pool, Hasher& hasher) {
+  for (const std::uint32_t row : system.live) {
+    const Clock& clock = pool.clocks[row];
+    hasher.Add(static_cast<std::uint64_t>(clock.ticks));
+    for (const double value : {clock.owed, clock.wait, clock.next_scatter}) hasher.Add(value);
+    for (const std::uint32_t value :
+         {clock.born, clock.loop, clock.scatter_left, std::uint32_t{clock.ended}})
+      hasher.Add(value);
+    for (std::size_t c = 0; c < pool.values.columns(); ++c) hasher.Add(pool.values[c][row]);
+  }
+  hasher.Add(std::uint64_t{pool.count});
+  for (std::size_t c = 0; c < pool.particles.columns(); ++c) {
+    for (std::size_t i = 0; i < pool.count; ++i) hasher.Add(pool.particles[c][i]);
+  }
+}
+
+ParticleState Describe(const System& system, const Pool& pool, std::size_t i, const Shader& shader,
+                       std::size_t lane) {
+  const Columns& particles = pool.particles;
+  ParticleState state{
+      .emitter = pool.data->name,
+      .index = particles.GetBits(particle::kIndex, i),
+      .position = system.PositionOf(pool, i),
+      .velocity =
+          system.DirectionToWorld(pool, pool.OwnerOf(i), particles.Get3(particle::kVelocity, i)),
+      .age = particles[particle::kTicks][i] / static_cast<float>(system.data->tick_rate),
+      .lifetime = particles[particle::kLifetime][i],
+      .size = {shader[look::kSize][lane], shader[look::kSize + 1][lane]},
+      .angle = shader[look::kAngle][lane]};
+  for (std::size_t c = 0; c < 4; ++c) {
+    state.color[c] = std::clamp(shader[look::kColor + c][lane], 0.0F, 1.0F);
+    state.uv[c] = shader[look::kUv + c][lane];
+  }
+  return state;
+}
+
+/// Calls `visit(particle, shader, lane)` for each particle of `pool`.
+template <typename Visitor>
+void ShadeAll(const Environment& environment, const System& system, const Pool& pool,
+              const View& view, float lag, const Visitor& visit) {
+  if (pool.count == 0) return;
+  Shader shader(environment, system, pool, view, lag);
+  for (std::size_t first = 0; first < pool.count; first += vm::kBlock) {
+    const Block block{first, std::min(vm::kBlock, pool.count - first)};
+    shader.Shade(block);
+    for (std::size_t lane = 0; lane < block.count; ++lane) visit(first + lane, shader, lane);
+  }
+}
+
+}  // namespace
+
+WorldStats World::Stats() const {
+  WorldStats stats{.effects = families_.size() - free_families_.size(),
+                   .emitters = emitters_,
+                   .particles = environment_.particles,
+                   .dropped_particles = environment_.dropped_particles,
+                   .dropped_effects = dropped_effects_,
+                   .dropped_events = environment_.dropped_events};
+  for (const auto& [layer, cap] : environment_.limits.layers) stats.layers[layer] = 0;
+  for (const Group& group : groups_) {
+    for (const System& system : group.systems) {
+      stats.bytes += system.values.bytes() + system.instances.capacity() * sizeof(Instance);
+      for (const Pool& pool : system.pools) {
+        stats.bytes +=
+            pool.particles.bytes() + pool.values.bytes() + pool.clocks.capacity() * sizeof(Clock);
+        if (system.live.empty()) continue;
+        stats.layers[std::string(TextOf(pool.stored->layer()))] += pool.count;
+        stats.by_emitter[std::string(pool.data->name)] += pool.count;
+      }
+    }
+  }
+  return stats;
+}
+
+std::vector<ParticleState> World::Particles(EffectHandle handle, const View& view) const {
+  std::vector<std::pair<std::array<std::uint64_t, 3>, ParticleState>> found;
+  for (const SystemId id : active_) {
+    const System& system = At(id);
+    for (std::size_t number = 0; number < system.pools.size(); ++number) {
+      const Pool& pool = system.pools[number];
+      ShadeAll(environment_, system, pool, view, 0,
+               [&](std::size_t i, const Shader& shader, std::size_t lane) {
+                 const Instance& instance = system.instances[pool.OwnerOf(i)];
+                 if (!Belongs(instance, handle)) return;
+                 ParticleState state = Describe(system, pool, i, shader, lane);
+                 state.effect = HandleOf(instance);
+                 found.push_back({{instance.serial, number, state.index}, state});
+               });
+    }
+  }
+  std::ranges::sort(found, {}, [](const auto& entry) { return entry.first; });
+  std::vector<ParticleState> states;
+  states.reserve(found.size());
+  for (const auto& entry : found) states.push_back(entry.second);
+  return states;
+}
+
+WorldBounds World::LiveBounds(EffectHandle handle) const {
+  WorldBounds bounds;
+  for (const SystemId id : active_) {
+    const System& system = At(id);
+    const auto first = std::ranges::find_if(
+        system.live, [&](std::uint32_t row) { return Belongs(system.instances[row], handle); });
+    if (first == system.live.end()) continue;
+    const View view{.eye = system.instances[*first].anchor, .apply_light = false};
+    for (const Pool& pool : system.pools) {
+      const auto include = [&](std::size_t i, const Shader& shader, std::size_t lane) {
+        const double width = shader[look::kSize][lane];
+        const double height = shader[look::kSize + 1][lane];
+        if (!Belongs(system.instances[pool.OwnerOf(i)], handle)) return;
+        for (const double sign : {-0.5, 0.5}) {
+          Position corner = view.eye;
+          for (std::size_t axis = 0; axis < 3; ++axis) {
+            corner[axis] += shader[look::kPosition + axis][lane] +
+                            sign * std::sqrt(width * width + height * height);
+          }
+          if (IsUsable(corner)) bounds.Include(corner);
+        }
+      };
+      if (!pool.stored->look()->visible()) continue;
+      for (const float lag : {0.0F, 1.0F}) ShadeAll(environment_, system, pool, view, lag, include);
+    }
+  }
+  return bounds;
+}
+
+std::uint64_t World::Hash() const {
+  Hasher hasher;
+  for (const SystemId id : active_) {
+    const System& system = At(id);
+    for (const std::uint32_t row : system.live) {
+      const Instance& instance = system.instances[row];
+      for (const double coordinate : instance.anchor) hasher.Add(coordinate);
+      for (std::size_t c = 0; c < system.values.columns(); ++c) {
+        if (c < instance::kDrawAnchor || c >= instance::kParams) hasher.Add(system.values[c][row]);
+      }
+    }
+    for (const Pool& pool : system.pools) HashPool(system, pool, hasher);
+  }
+  return hasher.Finish();
+}
+
+}  // namespace emberbox::fx

@@ -1,0 +1,275 @@
+// Births, steps and deaths. Every stage runs over one block before the next block begins, so a
+// particle's columns come from memory once a step.
+
+#include "emberbox/internal/molang.h"
+#include "emberbox/internal/random.h"
+#include "sim/emitter.h"
+#include "sim/kernels.h"
+#include "sim/runner.h"
+
+namespace emberbox::fx {
+namespace {
+
+/// An effect's own estimate sizes its pool up to this; past it, the pool grows as it fills.
+constexpr std::size_t kMostReserved = 65'536;
+constexpr std::uint32_t kPartialSite = random::HashName("partial");
+
+std::span<const std::uint16_t> LanesWhere(Workspace& work, const stored::Port& port,
+                                          const Block& block) {
+  return {work.lanes.data(),
+          FindNonZero(work.simd(), Lanes(work.scratch, port), block.count, work.lanes.data())};
+}
+
+void Collide(const EmitterRef& emitter, const Block& block, const stored::Port& enabled,
+             const stored::Port& radius) {
+  const auto& [environment, system, pool] = emitter;
+  Workspace& work = environment.work;
+  const stored::Collide& collide = *pool.stored->collide();
+  for (std::uint32_t axis = 0; axis < 3; ++axis)
+    std::fill_n(work.scratch[scratch::kNormal + axis], block.count, 0.0F);
+  if (environment.game == nullptr) return;
+  for (const std::uint16_t lane : LanesWhere(work, enabled, block)) {
+    const std::size_t i = block.first + lane;
+    const std::uint32_t row = pool.OwnerOf(i);
+    Position position = system.ToWorld(pool, row, pool.particles.Get3(collide.previous(), i));
+    const Vec3 normal =
+        work.collider.Sweep(*environment.game, collide.objects(), work.scratch.Get(radius, lane),
+                            position, system.PositionOf(pool, i));
+    if (normal == Vec3{}) continue;
+    pool.particles.Set3(particle::kPosition, i, system.FromWorld(pool, row, position));
+    work.scratch.Set3(scratch::kNormal, lane, normal);
+  }
+}
+
+void AskMedium(const EmitterRef& emitter, const Block& block, std::string_view medium,
+               std::uint32_t column) {
+  if (medium.empty()) return;
+  Workspace& work = emitter.environment.work;
+  std::array<std::uint8_t, vm::kBlock> inside{};
+  emitter.environment.host().FindMedium(medium,
+                                        LocateBlock(work, emitter.system, emitter.pool, block),
+                                        std::span(inside).first(block.count));
+  std::copy_n(inside.begin(), block.count, work.scratch[column]);
+}
+
+/// Queues the block's events, and notes who is to be removed.
+void Conclude(const EmitterRef& emitter, const Block& block, const ActionList& actions,
+              const stored::Port& dead) {
+  const auto& [environment, system, pool] = emitter;
+  Workspace& work = environment.work;
+  for (std::uint32_t number = 0; number < actions.size(); ++number) {
+    for (const std::uint16_t lane : LanesWhere(work, *actions[number]->count(), block)) {
+      const std::size_t i = block.first + lane;
+      Event* event = QueueEvent(emitter, *actions[number], work.scratch, lane, pool.OwnerOf(i));
+      if (event == nullptr) continue;
+      const std::uint32_t index = pool.particles.GetBits(particle::kIndex, i);
+      const std::uint32_t key = random::Hash(pool.values.GetBits(emitter::kKey, event->row), index);
+      event->order[2] = index;
+      event->seed =
+          random::Hash(random::Hash(key, number), ToCount(pool.particles[particle::kTicks][i]));
+      event->position = system.PositionOf(pool, i);
+      event->velocity =
+          system.DirectionToWorld(pool, event->row, pool.particles.Get3(particle::kVelocity, i));
+      if (const std::int32_t column = pool.stored->depth_column(); column >= 0) {
+        event->depth = ToCount(pool.particles[column][i]);
+      }
+    }
+  }
+  for (const std::uint16_t lane : LanesWhere(work, dead, block)) {
+    work.doomed.push_back(static_cast<std::uint32_t>(block.first + lane));
+  }
+}
+
+std::size_t MostAlive(const EmitterRef& emitter, std::uint32_t row) {
+  return ToCount(emitter.pool.values.Get(*emitter.pool.stored->spawn()->max(), row),
+                 emitter.environment.limits.particles_per_emitter);
+}
+
+/// Cuts `birth` down to what the limits allow, and returns the index of its first particle.
+std::uint32_t Admit(const EmitterRef& emitter, Birth& birth) {
+  const auto& [environment, system, pool] = emitter;
+  Clock& clock = pool.clocks[birth.row];
+  const auto room = [](std::size_t most, std::size_t used) { return most - std::min(most, used); };
+  const bool evict = pool.stored->spawn()->evict();
+  const std::size_t wanted = birth.count;
+  const std::size_t most = MostAlive(emitter, birth.row);
+  const std::size_t fitting = evict ? wanted : std::min(wanted, room(most, clock.alive));
+  // Where the oldest make room, the first of these would at once be evicted by the last.
+  const std::size_t skipped = room(fitting, std::min(most, pool.layer_cap));
+  const std::size_t admitted =
+      std::min(fitting - skipped, room(environment.limits.particles, environment.particles));
+  const auto first = static_cast<std::uint32_t>(clock.born + skipped);
+  if (!birth.random) birth.partial -= birth.spacing * static_cast<float>(skipped);
+  clock.born += birth.count;
+  birth.count = static_cast<std::uint32_t>(admitted);
+  clock.alive += birth.count;
+  environment.particles += admitted;
+  environment.dropped_particles += wanted - skipped - admitted;
+  return first;
+}
+
+void Grow(const EmitterRef& emitter, std::size_t needed) {
+  Pool& pool = emitter.pool;
+  if (needed <= pool.particles.capacity()) return;
+  const WorldLimits& limits = emitter.environment.limits;
+  const std::size_t expected =
+      std::min<std::size_t>(pool.stored->expected_particles(), kMostReserved);
+  const std::size_t wish = std::max({limits.initial_pool, expected, pool.particles.capacity() * 2});
+  const std::size_t cap =
+      std::min(limits.particles, limits.particles_per_emitter * emitter.system.live.size());
+  pool.particles.Reserve(std::max(needed, std::min(wish, cap)), pool.count);
+}
+
+/// Appends particle `k` of `birth`, and writes what the birth program starts from to `lane`.
+void Conceive(const EmitterRef& emitter, const Birth& birth, std::uint32_t k, std::size_t lane) {
+  const auto& [environment, system, pool] = emitter;
+  Columns& inputs = environment.work.scratch;
+  const std::size_t i = pool.count++;
+  const std::uint32_t index = birth.first_index + k;
+  pool.particles.SetBits(particle::kOwner, i, birth.row);
+  pool.particles.SetBits(particle::kIndex, i, index);
+
+  auto later = static_cast<float>(k);
+  if (birth.random) {
+    later = random::Uniform(random::Hash(pool.values.GetBits(emitter::kKey, birth.row), index),
+                            kPartialSite);
+  }
+  const float partial = std::clamp(birth.partial - birth.spacing * later, 0.0F, 1.0F);
+  Vec3 origin{};
+  if (birth.place) {
+    origin = system.FromWorld(pool, birth.row, *birth.place);
+  } else if (!pool.stored->local()) {
+    const auto back = static_cast<float>(partial / system.data->tick_rate);
+    for (std::uint32_t axis = 0; axis < 3; ++axis) {
+      origin[axis] = system.values[instance::kPosition + axis][birth.row] -
+                     system.values[instance::kVelocity + axis][birth.row] * back;
+    }
+  }
+  pool.particles.Set3(particle::kPosition, i, origin);  // Where its light is looked up.
+  inputs[scratch::kPartial][lane] = partial;
+  inputs.Set3(scratch::kOrigin, lane, origin);
+  inputs.Set3(scratch::kBaseVelocity, lane,
+              system.DirectionFromWorld(pool, birth.row, birth.velocity));
+  inputs[scratch::kDepth][lane] = static_cast<float>(birth.depth);
+  for (std::uint32_t a = 0; a < pool.data->arguments; ++a) {
+    inputs[scratch::kArguments + a][lane] =
+        birth.arguments ? (*birth.arguments)[a] : molang::kUnset;
+  }
+}
+
+/// The pool is in birth order, so an instance's first particles are its oldest.
+void EvictOldest(const EmitterRef& emitter) {
+  Pool& pool = emitter.pool;
+  Workspace& work = emitter.environment.work;
+  std::vector<std::uint32_t>& excess = work.excess;
+  excess.resize(std::max(excess.size(), pool.clocks.size()));
+  std::size_t total = 0;
+  for (const Birth& birth : pool.births) {
+    const std::size_t alive = pool.clocks[birth.row].alive;
+    if (excess[birth.row] != 0) continue;
+    excess[birth.row] =
+        static_cast<std::uint32_t>(alive - std::min(alive, MostAlive(emitter, birth.row)));
+    total += excess[birth.row];
+  }
+  work.doomed.clear();
+  for (std::uint32_t i = 0; work.doomed.size() < total; ++i) {
+    if (excess[pool.OwnerOf(i)] == 0) continue;
+    --excess[pool.OwnerOf(i)];
+    work.doomed.push_back(i);
+  }
+  RemoveParticles(emitter, work.doomed);
+}
+
+}  // namespace
+
+Event* QueueEvent(const EmitterRef& emitter, const stored::Action& action, const Columns& results,
+                  std::size_t lane, std::uint32_t row) {
+  const auto& [environment, system, pool] = emitter;
+  if (environment.events_left == 0) {
+    ++environment.dropped_events;
+    return nullptr;
+  }
+  --environment.events_left;
+  const Instance& instance = system.instances[row];
+  const std::size_t found = environment.events.size();
+  Event& event = environment.events.emplace_back(Event{
+      .action = &action,
+      .group = system.group,
+      .system = system.index,
+      .row = row,
+      .order = {instance.serial, static_cast<std::uint64_t>(&pool - system.pools.data()), 0, found},
+      .count = ToCount(results.Get(*action.count(), lane)),
+      .depth = instance.depth,
+      .position = instance.current,
+      .velocity = system.values.Get3(instance::kVelocity, row),
+      .inherit = results.Get(*action.inherit(), lane)});
+  std::size_t next = 0;
+  for (const stored::Argument& argument : Items(action.arguments())) {
+    event.arguments[next++] = results.Get(argument.value(), lane);
+  }
+  return &event;
+}
+
+void RemoveParticles(const EmitterRef& emitter, std::span<const std::uint32_t> indices) {
+  emitter.pool.Remove(indices);
+  emitter.environment.particles -= indices.size();
+}
+
+void StepParticles(const EmitterRef& emitter) {
+  const auto& [environment, system, pool] = emitter;
+  if (pool.count == 0) return;
+  const stored::Emitter& stored = *pool.stored;
+  const ParticleRunner step(environment, system, pool, pool.data->step, 0);
+  const ParticleRunner settle(environment, system, pool, pool.data->settle, 1);
+  environment.work.doomed.clear();
+  for (std::size_t first = 0; first < pool.count; first += vm::kBlock) {
+    const Block block{first, std::min(vm::kBlock, pool.count - first)};
+    step.Run(block);
+    if (!pool.data->settle.program.code.empty()) {
+      if (const stored::Collide* collide = stored.collide()) {
+        Collide(emitter, block, *collide->enabled(), *collide->radius());
+      }
+      AskMedium(emitter, block, TextOf(stored.inside()), scratch::kInside);
+      AskMedium(emitter, block, TextOf(stored.outside()), scratch::kOutside);
+      settle.Run(block);
+    }
+    Conclude(emitter, block, pool.data->step_actions, *stored.dead());
+  }
+  RemoveParticles(emitter, environment.work.doomed);
+}
+
+void BearParticles(const EmitterRef& emitter) {
+  Environment& environment = emitter.environment;
+  Pool& pool = emitter.pool;
+  if (pool.births.empty()) return;
+  std::size_t total = 0;
+  for (Birth& birth : pool.births) {
+    birth.first_index = Admit(emitter, birth);
+    total += birth.count;
+  }
+  Grow(emitter, pool.count + total);
+
+  const ParticleRunner runner(environment, emitter.system, pool, pool.data->birth);
+  Block block{pool.count, 0};
+  const auto deliver = [&] {
+    runner.Run(block);
+    if (const stored::Collide* collide = pool.stored->collide()) {
+      Collide(emitter, block, *collide->birth_enabled(), *collide->birth_radius());
+    }
+    Conclude(emitter, block, pool.data->birth_actions, *pool.stored->stillborn());
+    block = {pool.count, 0};
+  };
+  environment.work.doomed.clear();
+  for (const Birth& birth : pool.births) {
+    for (std::uint32_t k = 0; k < birth.count; ++k) {
+      Conceive(emitter, birth, k, block.count++);
+      if (block.count == vm::kBlock) deliver();
+    }
+  }
+  if (block.count > 0) deliver();
+  RemoveParticles(emitter, environment.work.doomed);
+  if (pool.stored->spawn()->evict()) EvictOldest(emitter);
+  pool.births.clear();
+}
+
+}  // namespace emberbox::fx

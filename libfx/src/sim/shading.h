@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "emberbox/particle_draw.h"
+#include "sim/runner.h"
+
+namespace emberbox::fx {
+
+/// What a batch's particles have in common, beyond their emitter.
+struct Surface {
+  const Texture* texture = nullptr;  ///< Null for particles that are not drawn.
+  ParticleBlend blend = ParticleBlend::kAlpha;
+  bool smooth = false;
+  bool wrap = false;
+
+  friend bool operator==(const Surface&, const Surface&) = default;
+};
+
+/// Works out how a pool's particles look from one view, a block at a time: it runs the draw
+/// program, then brings in the host's tiles and light.
+class Shader {
+ public:
+  /// `lag` is how many steps, from 0 to 1, the picture is behind the state.
+  Shader(const Environment& environment, const System& system, const Pool& pool, const View& view,
+         float lag);
+
+  void Shade(const Block& block);
+
+  /// A result for the last block; `name` is from fx::look.
+  [[nodiscard]] const Lanes& operator[](std::size_t name) const { return results_[name]; }
+  /// The bits of ParticleInstance::light.
+  [[nodiscard]] const Lanes& light() const { return light_; }
+  [[nodiscard]] const Surface& surface(std::size_t lane) const {
+    return surfaces_[one_surface_ ? 0 : lane];
+  }
+
+  [[nodiscard]] bool has_one_surface() const { return one_surface_; }
+  [[nodiscard]] bool has_uvs() const { return has_uvs_; }
+
+ private:
+  [[nodiscard]] Surface SurfaceOf(const stored::Material& material) const;
+  float* Own(std::size_t name, const Block& block);
+  void PickSurfaces(const Block& block);
+  void ApplyLight(const Block& block);
+
+  const Environment& environment_;
+  const System& system_;
+  const Pool& pool_;
+  const stored::Look& look_;
+  bool apply_light_;
+  bool one_surface_ = true;
+  bool has_uvs_ = false;
+  ParticleRunner runner_;
+  std::array<Lanes, look::kCount> results_;
+  Lanes light_;
+  std::array<Surface, vm::kBlock> surfaces_;
+  // Colours and texture coordinates that the host has changed, then light.
+  alignas(64) std::array<std::array<float, vm::kBlock>, 9> owned_;
+};
+
+}  // namespace emberbox::fx

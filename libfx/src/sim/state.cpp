@@ -1,0 +1,233 @@
+#include "sim/state.h"
+
+#include <cmath>
+#include <cstring>
+#include <functional>
+
+#include "emberbox/internal/molang.h"
+#include "emberbox/internal/random.h"
+
+namespace emberbox::fx {
+namespace {
+
+/// Within this many metres of its anchor, a float is good to a thirtieth of a millimetre.
+constexpr double kAnchorReach = 256;
+constexpr double kFarthest = 1e12;
+
+Vec3 Offset(const Position& to, const Position& from) {
+  return {static_cast<float>(to[0] - from[0]), static_cast<float>(to[1] - from[1]),
+          static_cast<float>(to[2] - from[2])};
+}
+
+}  // namespace
+
+std::int64_t StepsIn(double time, double tick_rate) {
+  return static_cast<std::int64_t>(std::floor(time * tick_rate + 1e-4));
+}
+
+bool IsUsable(const Position& position) {
+  return std::ranges::all_of(position, [](double x) { return std::abs(x) <= kFarthest; });
+}
+
+bool IsUsable(std::span<const float> values) {
+  return std::ranges::all_of(values, [](float x) { return std::isfinite(x); });
+}
+
+bool IsUsable(const Placement& placement) {
+  return IsUsable(placement.position) &&
+         std::ranges::all_of(placement.rotation, [](const Vec3& row) { return IsUsable(row); });
+}
+
+Pool::Pool(const EmitterData& emitter)
+    : data(&emitter),
+      stored(emitter.stored),
+      particles(stored->particle_columns()),
+      values(stored->emitter_columns()) {}
+
+void Pool::Remove(std::span<const std::uint32_t> indices) {
+  for (const std::uint32_t index : indices) --clocks[OwnerOf(index)].alive;
+  const std::size_t size = indices.size();
+  const bool ordered = stored->ordered();
+  for (std::size_t c = 0; c < particles.columns() && size > 0; ++c) {
+    float* column = particles[c];
+    if (!ordered) {
+      // The last particle fills each hole, highest hole first, so it is never a dead one.
+      for (std::size_t i = 0; i < size; ++i) column[indices[size - 1 - i]] = column[count - 1 - i];
+      continue;
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::size_t first = indices[i] + 1;
+      const std::size_t end = i + 1 < size ? indices[i + 1] : count;
+      if (end > first)
+        std::memmove(column + first - i - 1, column + first, (end - first) * sizeof(float));
+    }
+  }
+  count -= size;
+}
+
+System::System(const EffectData& effect_data, std::uint32_t group_index, std::uint32_t system_index)
+    : effect(&effect_data),
+      data(&effect_data.systems[system_index]),
+      group(group_index),
+      index(system_index),
+      values(instance::kParams + data->params.size()),
+      uniforms(world::kColors + 4 * data->color_count()),
+      pools(data->emitters.begin(), data->emitters.end()) {}
+
+std::uint32_t System::Add(const SpawnOptions& options) {
+  auto row = static_cast<std::uint32_t>(instances.size());
+  if (free_rows.empty()) {
+    const std::size_t room = row < values.capacity() ? row + 1 : std::size_t{row} * 2 + 1;
+    instances.emplace_back();
+    values.Reserve(room, row);
+    for (Pool& pool : pools) {
+      pool.values.Reserve(room, row);
+      pool.clocks.resize(instances.size());
+    }
+  } else {
+    std::ranges::pop_heap(free_rows, std::greater());
+    row = free_rows.back();
+    free_rows.pop_back();
+  }
+  live.push_back(row);
+  pending.push_back(row);
+
+  instances[row] = {.keep = options.keep,
+                    .object = options.object,
+                    .from_object = options.placement,
+                    .anchor = options.placement.position};
+  for (Pool& pool : pools) {
+    pool.clocks[row] = {};
+    for (std::size_t c = 0; c < pool.values.columns(); ++c) pool.values[c][row] = 0;
+    pool.values.SetBits(emitter::kKey, row,
+                        random::Hash(random::KeyFromSeed(options.seed), pool.data->name_hash));
+  }
+  SetTarget(row, options.placement);
+  Arrive(row);
+  values.Set3(instance::kAddedVelocity, row, options.velocity);
+  values.Set3(instance::kBox, row, options.box);
+  values[instance::kPower][row] = options.power;
+  values[instance::kScale][row] = options.scale;
+  for (std::size_t c = 0; c < 4; ++c) values[instance::kTint + c][row] = options.color[c];
+  for (std::size_t i = 0; i < data->params.size(); ++i) {
+    const EffectParam& param = data->params[i];
+    values[instance::kParams + i][row] = param.declared ? param.initial : molang::kUnset;
+  }
+  for (const auto& [param, value] : options.params) SetParam(row, param, value);
+  return row;
+}
+
+void System::Release(std::uint32_t row) {
+  free_rows.push_back(row);
+  std::ranges::push_heap(free_rows, std::greater());
+  if (free_rows.size() < instances.size()) return;
+  free_rows.clear();
+  instances.clear();
+}
+
+void System::SetParam(std::uint32_t row, std::uint32_t param, float value) {
+  values[instance::kParams + param][row] =
+      std::clamp(value, data->params[param].min, data->params[param].max);
+}
+
+void System::SetColors(const ColorTable& colors) {
+  for (std::uint32_t i = 0; i < data->color_count(); ++i) {
+    const stored::Color& color = *data->stored->colors()->Get(i);
+    const auto replacement = colors.find(TextOf(color.name()));
+    for (std::uint32_t c = 0; c < 4; ++c) {
+      uniforms[world::kColors + 4 * i + c] =
+          replacement != colors.end() ? replacement->second[c] : color.rgba()->Get(c);
+    }
+  }
+}
+
+void System::SetTarget(std::uint32_t row, const Placement& placement) {
+  instances[row].target = placement;
+  for (std::size_t r = 0; r < 3; ++r)
+    values.Set3(instance::kRotation + 3 * r, row, placement.rotation[r]);
+}
+
+void System::Arrive(std::uint32_t row) {
+  Instance& instance = instances[row];
+  instance.departure = instance.previous = instance.current = instance.target.position;
+  instance.stride = 0;
+  Settle(row);
+}
+
+void System::Travel(std::uint32_t row, double share) {
+  Instance& instance = instances[row];
+  const Position& target = instance.target.position;
+  if (instance.stride == 0 && instance.current == target && instance.departure == target) return;
+  instance.previous = instance.current;
+  double squared = 0;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    instance.current[axis] = target[axis] + (instance.departure[axis] - target[axis]) * (1 - share);
+    const double moved = instance.current[axis] - instance.previous[axis];
+    squared += moved * moved;
+  }
+  instance.stride = std::sqrt(squared);
+  instance.distance += instance.stride;
+  Settle(row);
+}
+
+/// Writes the instance's place to its columns, first bringing the anchor along if it is far behind.
+void System::Settle(std::uint32_t row) {
+  Instance& instance = instances[row];
+  Vec3 shift{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double away = instance.current[axis] - instance.anchor[axis];
+    if (std::abs(away) > kAnchorReach) shift[axis] = static_cast<float>(std::trunc(away));
+    instance.anchor[axis] += shift[axis];
+  }
+  for (Pool& pool : pools) {
+    if (shift == Vec3{} || pool.clocks[row].alive == 0) continue;
+    for (const stored::Anchored& anchored : Items(pool.stored->anchored())) {
+      float* column = pool.particles[anchored.column()];
+      for (std::size_t i = 0; i < pool.count; ++i) {
+        if (pool.OwnerOf(i) == row) column[i] -= shift[anchored.axis()];
+      }
+    }
+  }
+  values.Set3(instance::kPosition, row, Offset(instance.current, instance.anchor));
+  Vec3 velocity = Offset(instance.current, instance.previous);
+  for (float& component : velocity) component *= static_cast<float>(data->tick_rate);
+  values.Set3(instance::kVelocity, row, velocity);
+}
+
+Vec3 System::DirectionToWorld(const Pool& pool, std::uint32_t row, const Vec3& direction) const {
+  if (!pool.stored->local()) return direction;
+  Vec3 turned{};
+  for (std::size_t r = 0; r < 3; ++r) {
+    for (std::size_t c = 0; c < 3; ++c)
+      turned[r] += instances[row].target.rotation[r][c] * direction[c];
+  }
+  return turned;
+}
+
+Vec3 System::DirectionFromWorld(const Pool& pool, std::uint32_t row, const Vec3& direction) const {
+  if (!pool.stored->local()) return direction;
+  Vec3 turned{};
+  for (std::size_t c = 0; c < 3; ++c) {
+    float squared = 0;  // The axis may be scaled.
+    for (std::size_t r = 0; r < 3; ++r) {
+      const float entry = instances[row].target.rotation[r][c];
+      turned[c] += entry * direction[r];
+      squared += entry * entry;
+    }
+    turned[c] = squared > 0 ? turned[c] / squared : 0;
+  }
+  return turned;
+}
+
+Position System::ToWorld(const Pool& pool, std::uint32_t row, const Vec3& point) const {
+  const Position& origin = pool.stored->local() ? instances[row].current : instances[row].anchor;
+  const Vec3 offset = DirectionToWorld(pool, row, point);
+  return {origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]};
+}
+
+Vec3 System::FromWorld(const Pool& pool, std::uint32_t row, const Position& point) const {
+  const Position& origin = pool.stored->local() ? instances[row].current : instances[row].anchor;
+  return DirectionFromWorld(pool, row, Offset(point, origin));
+}
+
+}  // namespace emberbox::fx

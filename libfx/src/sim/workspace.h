@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "light.h"
+#include "sim/collider.h"
+#include "sim/state.h"
+
+namespace emberbox::fx {
+
+/// An action that fired, waiting for the end of the step.
+struct Event {
+  const stored::Action* action = nullptr;
+  std::uint32_t group = 0;
+  std::uint32_t system = 0;
+  std::uint32_t row = 0;
+  /// Instance serial, emitter, birth index, and the order in which it was found.
+  std::array<std::uint64_t, 4> order{};
+  std::uint32_t count = 0;
+  std::uint32_t depth = 0;
+  std::uint32_t seed = 0;
+  Position position{};
+  Vec3 velocity{};
+  float inherit = 0;
+  Arguments arguments{};
+};
+
+/// A program's slots, bound to one pool.
+struct BoundSlots {
+  struct Varying {
+    std::uint32_t slot;
+    const float* column;
+  };
+  std::vector<vm::Binding> bindings;
+  std::vector<Varying> of_particles;
+  std::vector<Varying> of_instances;  ///< These differ among instances, so they are gathered.
+};
+
+/// Scratch memory. Nothing in it outlasts a call, so a copy starts empty.
+struct Workspace {
+  explicit Workspace(Simd simd) : machine(simd) {}
+  Workspace(const Workspace& other) : machine(other.simd()) {}
+  Workspace& operator=(const Workspace& other) = delete;
+
+  [[nodiscard]] Simd simd() const { return machine.simd(); }
+
+  vm::Machine machine;
+  Columns scratch;
+  Columns gathered;
+  std::array<BoundSlots, 2> bound;
+  Collider collider;
+  std::array<Position, vm::kBlock> points{};
+  std::array<LightLevel, vm::kBlock> levels{};
+  std::array<std::uint16_t, vm::kBlock> lanes{};
+  std::vector<std::uint32_t> doomed;
+  std::vector<std::uint32_t> rows;
+  std::vector<std::uint32_t> looping;
+  std::vector<std::uint32_t> signalled;
+  std::vector<std::uint32_t> excess;  ///< All 0 between uses.
+};
+
+/// What emitters use of their world.
+struct Environment {
+  explicit Environment(Simd simd) : work(simd) {}
+
+  [[nodiscard]] const Host& host() const {
+    static const Host kAir;
+    return game != nullptr ? *game : kAir;
+  }
+
+  const Host* game = nullptr;
+  WorldLimits limits;
+  LightCurve light_curve = kDefaultLightCurve;
+  std::size_t particles = 0;
+  std::uint64_t dropped_particles = 0;
+  std::uint64_t dropped_events = 0;
+  std::size_t events_left = 0;  ///< In this step.
+  std::vector<Event> events;
+  mutable Workspace work;
+};
+
+}  // namespace emberbox::fx

@@ -1,0 +1,235 @@
+#include <fmt/core.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include "emberbox/internal/asset_io.h"
+#include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/files.h"
+#include "emberbox/internal/model_io.h"
+#include "emberbox/internal/text.h"
+#include "emberbox/pack.h"
+#include "pack_layout.h"
+
+namespace emberbox {
+namespace {
+
+namespace stored = pack::stored;
+
+/// What one pack may decompress to in all.
+constexpr std::uint64_t kMostUnpackedBytes = std::uint64_t{2} << 30;
+
+template <typename List>
+std::uint32_t SizeOf(const List* list) {
+  return list != nullptr ? list->size() : 0;
+}
+
+tl::unexpected<std::string> Damaged(std::string_view cause) {
+  return Failure(fmt::format("the pack is damaged: {}", cause));
+}
+
+Result<ByteView> FindDirectory(ByteView file) {
+  pack::Header header;
+  if (!LooksLikePack(file)) return Failure("this is not an Emberbox pack");
+  if (file.size() < sizeof(header)) return Damaged("it is cut short");
+  std::memcpy(&header, file.data(), sizeof(header));
+  if (header.version > Pack::kVersion) {
+    return Failure(
+        fmt::format("this pack is of format version {}, and this Emberbox reads up to "
+                    "version {}; use a newer Emberbox",
+                    header.version, Pack::kVersion));
+  }
+  if (header.file_size != file.size()) {
+    return Damaged(fmt::format("it has {} bytes of {}", file.size(), header.file_size));
+  }
+  if (header.version == 0 || header.directory_size > file.size() - sizeof(header) ||
+      header.directory_size == 0 || header.directory_size % pack::kAlignment != 0) {
+    return Damaged("its header is wrong");
+  }
+  const ByteView directory = file.subspan(sizeof(header), header.directory_size);
+  if (pack::Checksum(directory) != header.directory_checksum) {
+    return Damaged("its directory fails its checksum");
+  }
+  flatbuffers::Verifier verifier(directory.data(), directory.size(), 8, header.directory_size / 8);
+  if (!stored::VerifyDirectoryBuffer(verifier)) return Damaged("its directory is malformed");
+  return directory;
+}
+
+}  // namespace
+
+struct Pack::Contents {
+  std::filesystem::path name;
+  Blob file;
+  const stored::Directory* directory = nullptr;
+  std::vector<stored::Section> sections;
+  std::vector<std::size_t> offsets;
+  std::vector<PackEntry> entries;
+
+  std::mutex mutex;  // Guards what has been opened so far:
+  std::vector<Blob> blobs;
+  std::vector<TexturePtr> textures;
+  std::vector<std::optional<Asset>> assets;
+
+  Result<> ReadDirectory() {
+    const Result<ByteView> bytes = FindDirectory(file.bytes);
+    if (!bytes) return Failure(bytes.error());
+    directory = stored::GetDirectory(bytes->data());
+    // A copy, because the verifier does not check the alignment of a list of structs.
+    sections.resize(SizeOf(directory->sections()));
+    if (!sections.empty()) {
+      std::memcpy(sections.data(), directory->sections()->Data(),
+                  sections.size() * sizeof(stored::Section));
+    }
+    std::uint64_t offset = sizeof(pack::Header) + bytes->size();
+    std::uint64_t unpacked = 0;
+    for (const stored::Section& section : sections) {
+      offsets.push_back(offset);
+      offset += pack::Aligned(section.stored_size());
+      unpacked += section.size();
+      if (section.size() > pack::kMostSectionBytes || unpacked > kMostUnpackedBytes) {
+        return Failure("the pack decompresses to more than the limit");
+      }
+    }
+    if (offset != file.bytes.size()) return Damaged("its sections do not fill it");
+    blobs.resize(sections.size());
+    textures.resize(SizeOf(directory->textures()));
+    assets.resize(SizeOf(directory->assets()));
+    return ReadEntries(bytes->size());
+  }
+
+  Result<> ReadEntries(std::size_t allowance) {
+    // Entries could share one long name or list, and unpack to far more than the file.
+    const auto spend = [&](std::size_t bytes) {
+      return (allowance -= std::min(allowance, bytes)) > 0;
+    };
+    for (std::uint32_t i = 0; i < textures.size(); ++i) {
+      const stored::Texture& texture = *directory->textures()->Get(i);
+      const bool sized =
+          texture.width() - 1 < limits::kTextureSide && texture.height() - 1 < limits::kTextureSide;
+      if (!sized || texture.section() >= sections.size() || !spend(texture.name()->size()) ||
+          sections[texture.section()].size() != texture.width() * texture.height() * 4) {
+        return Damaged("a texture's entry is wrong");
+      }
+    }
+    for (std::uint32_t i = 0; i < assets.size(); ++i) {
+      const stored::Asset& asset = *directory->assets()->Get(i);
+      if (asset.kind() > stored::Kind::MAX || asset.section() >= sections.size() ||
+          !spend(asset.name()->size() + SizeOf(asset.textures())) ||
+          (i > 0 && entries.back().name >= asset.name()->string_view())) {
+        return Damaged("an asset's entry is wrong");
+      }
+      PackEntry& entry =
+          entries.emplace_back(PackEntry{asset.name()->str(), static_cast<AssetKind>(asset.kind()),
+                                         sections[asset.section()].size()});
+      for (std::uint32_t t = 0; t < SizeOf(asset.textures()); ++t) {
+        if (asset.textures()->Get(t) >= textures.size())
+          return Damaged("an asset's texture is missing");
+        entry.texture_bytes +=
+            sections[directory->textures()->Get(asset.textures()->Get(t))->section()].size();
+      }
+    }
+    return {};
+  }
+
+  Result<Blob> OpenSection(std::uint32_t index) {
+    if (blobs[index].owner) return blobs[index];
+    const stored::Section& section = sections[index];
+    const ByteView padded =
+        file.bytes.subspan(offsets[index], pack::Aligned(section.stored_size()));
+    if (pack::Checksum(padded) != section.checksum()) {
+      return Damaged(fmt::format("the section at byte {} fails its checksum", offsets[index]));
+    }
+    if (section.stored_size() == section.size())
+      return blobs[index] = {padded.first(section.size()), file.owner};
+    Bytes bytes(section.size());
+    if (ZSTD_decompress(bytes.data(), bytes.size(), padded.data(), section.stored_size()) !=
+        bytes.size()) {
+      return Damaged(fmt::format("the section at byte {} does not decompress", offsets[index]));
+    }
+    return blobs[index] = Blob::Own(std::move(bytes));
+  }
+
+  Result<TexturePtr> OpenTexture(std::uint32_t index) {
+    if (textures[index]) return textures[index];
+    const stored::Texture& texture = *directory->textures()->Get(index);
+    return OpenSection(texture.section()).map([&](const Blob& pixels) {
+      return textures[index] = std::make_shared<const Texture>(
+                 Texture{texture.name()->str(), texture.width(), texture.height(), pixels.bytes,
+                         false, pixels.owner});
+    });
+  }
+
+  Result<Asset> OpenAsset(std::uint32_t index) {
+    const stored::Asset& asset = *directory->assets()->Get(index);
+    std::vector<TexturePtr> own;
+    for (std::uint32_t t = 0; t < SizeOf(asset.textures()); ++t) {
+      const Result<TexturePtr> texture = OpenTexture(asset.textures()->Get(t));
+      if (!texture) return Failure(texture.error());
+      own.push_back(*texture);
+    }
+    const Result<Blob> bytes = OpenSection(asset.section());
+    if (!bytes) return Failure(bytes.error());
+    const std::string& asset_name = entries[index].name;
+    if (asset.kind() == stored::Kind::Model) {
+      return OpenModel(*bytes, std::move(own)).map([&](const ModelPtr& m) {
+        return Asset{asset_name, m};
+      });
+    }
+    return OpenEffect(*bytes, std::move(own)).map([&](const EffectPtr& e) {
+      return Asset{asset_name, nullptr, e};
+    });
+  }
+};
+
+bool LooksLikePack(ByteView bytes) {
+  return AsText(bytes).starts_with(std::string_view(pack::kMagic.data(), pack::kMagic.size()));
+}
+
+Pack::Pack(std::shared_ptr<Contents> contents) : contents_(std::move(contents)) {}
+
+std::optional<Pack> Pack::Open(const std::filesystem::path& path, Diagnostics& diagnostics) {
+  Result<Bytes> bytes = ReadFile(path);
+  if (bytes) return Open(std::move(*bytes), path, diagnostics);
+  diagnostics.Add(FileError(path, "cannot read: " + bytes.error()));
+  return std::nullopt;
+}
+
+std::optional<Pack> Pack::Open(std::vector<std::uint8_t> bytes, const std::filesystem::path& name,
+                               Diagnostics& diagnostics) {
+  auto contents = std::make_shared<Contents>();
+  contents->name = name;
+  contents->file = Blob::Own(std::move(bytes));
+  const Result<> read = contents->file.bytes.size() <= limits::kFileBytes
+                            ? contents->ReadDirectory()
+                            : Failure("it is larger than the limit of 128 MiB");
+  if (read) return Pack(std::move(contents));
+  diagnostics.Add(FileError(name, read.error()));
+  return std::nullopt;
+}
+
+std::span<const PackEntry> Pack::entries() const { return contents_->entries; }
+std::size_t Pack::file_size() const { return contents_->file.bytes.size(); }
+
+std::optional<Asset> Pack::Load(std::string_view name, Diagnostics& diagnostics) const {
+  const auto entry = std::ranges::lower_bound(contents_->entries, name, {}, &PackEntry::name);
+  if (entry == contents_->entries.end() || entry->name != name) {
+    std::vector<std::string> names;
+    for (const PackEntry& other : entries()) names.push_back(other.name);
+    diagnostics.Add(
+        FileError(contents_->name, "there is no asset " + Quote(name) + DidYouMean(name, names)));
+    return std::nullopt;
+  }
+  const auto index = static_cast<std::uint32_t>(entry - contents_->entries.begin());
+  const std::scoped_lock lock(contents_->mutex);
+  if (contents_->assets[index]) return contents_->assets[index];
+  Result<Asset> asset = contents_->OpenAsset(index);
+  if (asset) return contents_->assets[index] = std::move(*asset);
+  diagnostics.Add(
+      FileError(contents_->name, fmt::format("cannot load {}: {}", Quote(name), asset.error())));
+  return std::nullopt;
+}
+
+}  // namespace emberbox
