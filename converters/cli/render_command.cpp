@@ -93,8 +93,7 @@ class RenderCommand final : public Command {
     converters::Inputs found = session.Find(files_);
     const std::filesystem::path first = PathFromUtf8(files_[0]);
     if (play_.asset().empty() || session.failed()) {
-      std::error_code ignored;
-      contact_ = found.assets.size() > 1 || std::filesystem::is_directory(first, ignored);
+      contact_ = found.assets.size() > 1 || found.has_folder;
       return std::move(found.assets);
     }
     auto chosen = converters::ChooseAsset(found, play_.asset(), first, session.diagnostics());

@@ -9,11 +9,11 @@ namespace emberbox::pictures {
 namespace {
 
 /// A camera for each angle of `plan`, and then those that a turntable passes through.
-std::vector<OrbitCamera> Directions(const Asset& asset, const CameraPlan& plan) {
+std::vector<OrbitCamera> Directions(const Player& player, const CameraPlan& plan) {
   std::vector<OrbitCamera> cameras;
   for (int turn = 0; turn < 360; turn += plan.turntable ? 10 : 360) {
     for (const Angle& angle : plan.angles) {
-      OrbitCamera camera = DefaultCamera(asset);
+      OrbitCamera camera = DefaultCamera(player);
       camera.yaw = angle.yaw.value_or(camera.yaw) + turn;
       camera.pitch = angle.pitch.value_or(camera.pitch);
       camera.orthographic |= angle.orthographic;
@@ -48,7 +48,7 @@ void Shot::Plan(std::vector<double> times, const CameraPlan& plan, bool steady) 
     }
   }
   blank_ = silhouette.empty();
-  cameras_ = Directions(asset(), plan);
+  cameras_ = Directions(player_, plan);
   bool placed = false;
   if (steady && focus == kNoIndex) {
     // The span alone decides where it can, or each instant would nudge the camera.

@@ -95,10 +95,13 @@ void Recentre(OrbitCamera& camera, std::span<const Ball> balls) {
 
 }  // namespace
 
-OrbitCamera DefaultCamera(const Asset& asset) {
+OrbitCamera DefaultCamera(const Player& player) {
+  const Asset& asset = player.asset();
   if (!asset.effect) return {};
   if (asset.effect->is_2d()) return {.yaw = 0, .pitch = 0, .orthographic = true};
-  return {.pitch = 15};
+  const StageOptions stage = player.stage() != nullptr ? player.stage()->options() : StageOptions();
+  const bool sunk = stage.ground && stage.water && stage.height < 0;  // The bank is in the way.
+  return {.pitch = sunk ? 50.0 : 15.0};
 }
 
 void Silhouette::Add(const WorldBounds& bounds) {

@@ -21,7 +21,7 @@ struct Timing {
 [[nodiscard]] Timing SurveyTiming(Player& player);
 
 /// The front three-quarter view, or the orthographic front for a 2D effect. It is not yet framed.
-[[nodiscard]] OrbitCamera DefaultCamera(const Asset& asset);
+[[nodiscard]] OrbitCamera DefaultCamera(const Player& player);
 
 struct FitOptions {
   double aspect = 1;   ///< Width over height.
