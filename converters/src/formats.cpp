@@ -7,8 +7,11 @@
 
 #include "bbmodel/bbmodel.h"
 #include "emberbox/internal/asset_io.h"
+#include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/files.h"
+#include "emberbox/internal/model_io.h"
 #include "emberbox/internal/text.h"
+#include "origin.h"
 #include "writers.h"
 
 namespace emberbox::converters {
@@ -20,10 +23,26 @@ std::optional<Json> ReadOurs(const fs::path& path, LoadContext& context) {
   return context.ReadJson(path, DuplicateKeys::kWarn);
 }
 
-bool LooksLikeModel(const Json& content) { return KindOfDefinition(content) == AssetKind::kModel; }
+/// Other tools' files have "parts" too, but then most of their keys are not ours.
+bool MostKeysFit(const Json& content, const format::Type& type) {
+  const auto known = std::ranges::count_if(content.members(), [&](const JsonMember& member) {
+    return member.key.starts_with('$') || type.FindField(member.key) != nullptr;
+  });
+  return 2 * known > std::ssize(content.members());
+}
 
 bool LooksLikeEffect(const Json& content) {
-  return KindOfDefinition(content) == AssetKind::kEffect;
+  const std::string& base = content["extends"].string();
+  const bool extends_one =
+      base.ends_with(kShippedEffect.suffix) ||
+      (base.starts_with(kShippedPrefix) && base.find('/') != std::string::npos);
+  return (content.Has("emitters") || extends_one) && MostKeysFit(content, EffectFormat());
+}
+
+bool LooksLikeModel(const Json& content) {
+  const bool extends_one = content.Has("extends") && content["version"].is_number();
+  return (content.Has("parts") || (extends_one && !LooksLikeEffect(content))) &&
+         MostKeysFit(content, ModelFormat());
 }
 
 void WriteLonePack(ExportJob& job) {

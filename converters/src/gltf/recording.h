@@ -39,9 +39,9 @@ class Series {
 
 /// What the runtime's own evaluator gives for one clip, on top of the automatic ones.
 struct Recording {
-  /// `samples` are in order of time. With `scrub` they are on the clip's own timeline, whatever its
-  /// clock says.
-  Recording(ModelInstance instance, std::uint32_t clip, std::vector<Sample> samples, bool scrub);
+  /// The samples `at` are in order of time. With `scrub` they are on the clip's own timeline,
+  /// whatever its clock says.
+  Recording(ModelInstance instance, std::uint32_t clip, std::vector<Sample> at, bool scrub);
 
   /// Whether nothing moves at all.
   [[nodiscard]] bool still() const;
