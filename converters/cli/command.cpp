@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <utility>
 
 #include "emberbox/asset.h"
@@ -20,6 +21,16 @@ namespace emberbox::cli {
 namespace {
 
 constexpr int kBadUsage = 2;
+
+/// CLI11 reads "[a,b]" as two values, but it is a good name for a folder. A NUL, which no argument
+/// can hold, hides the last bracket from it.
+void GuardBrackets(std::string& argument) {
+  if (argument.starts_with('[') && argument.ends_with(']')) argument.push_back('\0');
+}
+
+std::string Unguarded(const std::string& argument) {
+  return argument.substr(0, argument.find('\0'));
+}
 
 /// The library ignores a value that it does not know, and then a test of one instruction set would
 /// quietly run on another.
@@ -73,6 +84,7 @@ void ParseAndRun(CLI::App& app, std::span<const std::unique_ptr<Command>> comman
     command->Declare(declared);
     session.Declare(declared);
   }
+  std::ranges::for_each(arguments, GuardBrackets);
   std::ranges::reverse(arguments);  // As CLI11 wants them.
   try {
     app.parse(arguments);
@@ -102,16 +114,17 @@ double ParseNumberIn(const std::string& text, double min, double max) {
 
 void Arguments::Positional(std::string_view value, std::string& target, std::string_view help,
                            bool required) {
-  app_->add_option(std::string(value), target, std::string(help))
-      ->required(required)
-      ->type_name("");
+  const auto take = [&target](const CLI::results_t& given) {
+    target = Unguarded(given.front());
+    return true;
+  };
+  app_->add_option(std::string(value), take, std::string(help))->required(required);
 }
 
 void Arguments::Positionals(std::string_view value, std::vector<std::string>& target,
                             std::string_view help) {
-  // Not a vector option, for which CLI11 would split "[a,b]" into two names.
   const auto add = [&target](const CLI::results_t& given) {
-    target = given;
+    std::ranges::transform(given, std::back_inserter(target), Unguarded);
     return true;
   };
   app_->add_option(std::string(value), add, std::string(help))
@@ -130,7 +143,7 @@ void Arguments::Option(std::string_view names, std::string_view value, Reader re
       [read = std::move(read),
        name = std::string(names.substr(names.rfind(',') + 1))](const CLI::results_t& given) {
         try {
-          std::ranges::for_each(given, read);
+          std::ranges::for_each(given, read, Unguarded);
         } catch (const UsageError& error) {
           throw UsageError(fmt::format("{} {}", name, error.what()));
         }

@@ -166,6 +166,7 @@ void WriteDefinition(ExportJob& job) {
   if (!job.opened().origin) {
     return job.Error("a pack holds compiled assets, which cannot be made editable again");
   }
+  job.WarnOfMeshOptions();
   DefinitionWriter(job, *job.opened().origin).Write();
 }
 

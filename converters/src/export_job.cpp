@@ -44,6 +44,15 @@ std::optional<Player> ExportJob::Pose(const std::string& clip, double time) {
   return player;
 }
 
+void ExportJob::WarnOfMeshOptions() {
+  const PlayerOptions& player = options_.player;
+  if (!player.clip.empty() || !player.settings.empty() || player.seed != 0 || options_.time != 0 ||
+      options_.duration != 0 || options_.scale != 1 || options_.face_minus_z) {
+    Warning(
+        "poses, settings, scale and facing apply only to glTF and OBJ, so it is written as it is");
+  }
+}
+
 std::string ExportJob::Candidate(std::string_view label, std::string_view extension,
                                  int number) const {
   std::string name = SafeWord(NameOfFile(path_));

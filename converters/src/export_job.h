@@ -33,6 +33,9 @@ class ExportJob {
   /// The asset at the options' time, with `clip` in place of theirs. Nothing after an error.
   [[nodiscard]] std::optional<Player> Pose(const std::string& clip, double time);
 
+  /// For a format that holds the whole asset: warns if the options ask for a pose or a scale.
+  void WarnOfMeshOptions();
+
   void SetContent(Bytes bytes) { content_ = std::move(bytes); }
 
   /// Adds a file beside the output and returns its name, which needs no quoting in any format.

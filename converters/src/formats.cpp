@@ -46,6 +46,7 @@ bool LooksLikeModel(const Json& content) {
 }
 
 void WriteLonePack(ExportJob& job) {
+  job.WarnOfMeshOptions();
   Result<Bytes> bytes = WritePack({&job.asset(), 1}, false);
   if (!bytes) return job.Error(bytes.error());
   job.SetContent(std::move(*bytes));
