@@ -20,6 +20,7 @@ emberbox_add_library(emberbox_converters
   src/bbmodel/materials.cpp
   src/bbmodel/mesh.cpp
   src/bbmodel/outliner.cpp
+  src/bedrock/resource_pack.cpp
   src/gltf/clip_baker.cpp
   src/gltf/document.cpp
   src/gltf/gltf_writer.cpp

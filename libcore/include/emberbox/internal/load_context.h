@@ -44,6 +44,8 @@ class LoadContext {
   [[nodiscard]] const std::set<std::filesystem::path>& dependencies() const {
     return dependencies_;
   }
+  /// Adds a place where an importer looked in vain.
+  void Watch(std::filesystem::path path) { dependencies_.insert(std::move(path)); }
 
   /// These report their own failures.
   std::optional<Bytes> ReadBytes(const std::filesystem::path& path);
