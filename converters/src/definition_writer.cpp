@@ -68,6 +68,7 @@ class DefinitionWriter {
     std::optional<Json> definition = origin_.Read(context_);
     if (!definition) return job_.Error("it changed while it was being converted");
     names_[FileIdentity(origin_.source.path)] = job_.file_name();
+    if (job_.options().copy_shipped) AdoptTexture(*definition);
     const bool keep_text = IsOurs(origin_.source.format) && origin_.source.companions.empty();
     job_.SetContent(Rewrite(*definition, keep_text));
     while (!waiting_.empty()) {
@@ -82,6 +83,23 @@ class DefinitionWriter {
  private:
   static bool IsOurs(const FileFormat* format) {
     return format == nullptr || format->write == WriteDefinition;
+  }
+
+  /// Has a model that takes its texture from a shipped base name it too, so that it gets a copy.
+  void AdoptTexture(Json& definition) {
+    const Span base = definition["extends"].span();
+    if (!is_model_ || definition.Has("texture") || base.source == nullptr) return;
+    const std::vector<Json> chain =
+        context_.ReadChain(definition, ModelFormat(), shipped_, kModelFileVersion);
+    std::optional<fs::path> image;
+    for (const Json& link : chain) {
+      if (link.Has("texture")) image = context_.Find(link["texture"], {});
+    }
+    if (!image) return;
+    std::string text(base.source->text());
+    text.insert(base.end, ",\n  \"texture\": " + WriteJsonLine(PathToUtf8(FileIdentity(*image))));
+    const Source& edited = context_.AddSource(base.source->path(), text);
+    definition = ParseJson(edited, DuplicateKeys::kAllow, ignored_).value_or(definition);
   }
 
   Bytes Rewrite(Json& definition, bool keep_text) {

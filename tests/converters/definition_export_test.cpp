@@ -49,6 +49,15 @@ TEST_F(DefinitionExport, BasesAndCarriedModelsComeAlong) {
   EXPECT_TRUE(SameCorners(Open(folder_ / "out/x.model.json", Strict()).Posed(), top.Posed()));
 }
 
+TEST_F(DefinitionExport, ATemplateGetsItsShippedBasesTextureToPaint) {
+  const Opened guard =
+      Open(folder_.Write("guard.model.json", R"({"extends": "emberbox:humanoid"})"));
+  Export(guard, folder_ / "out/x.model.json", {.copy_shipped = true});
+  EXPECT_EQ(ReadText(folder_ / "out/x.model.json"),
+            "{\"extends\": \"emberbox:humanoid\",\n  \"texture\": \"x.png\"}");
+  EXPECT_EQ(ReadText(folder_ / "out/x.png"), ReadText(SourcePath("samples/models/humanoid.png")));
+}
+
 TEST_F(DefinitionExport, AnEffectBringsItsChildrenAndSprites) {
   folder_.Write("in/sprites/spark.png", Png(4, 4));
   folder_.Write("in/sub/pop.fx.json", R"({"emitters": [{"name": "pop",
