@@ -1,0 +1,5 @@
+emberbox_add_test(samples
+  SOURCES
+    ../model/model_support.cpp
+    rig_support.cpp
+  LIBRARIES emberbox_runtime)
