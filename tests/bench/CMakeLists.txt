@@ -1,0 +1,10 @@
+find_package(OpenSceneGraph QUIET COMPONENTS osgParticle)
+if(NOT OPENSCENEGRAPH_FOUND)
+  message(STATUS "OpenSceneGraph was not found, so emberbox-bench will not be built")
+  return()
+endif()
+
+add_executable(emberbox-bench emberbox_fountain.cpp main.cpp osg_fountain.cpp)
+target_compile_definitions(emberbox-bench PRIVATE EMBERBOX_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+target_include_directories(emberbox-bench SYSTEM PRIVATE ${OPENSCENEGRAPH_INCLUDE_DIRS})
+target_link_libraries(emberbox-bench PRIVATE Emberbox::runtime fmt::fmt ${OPENSCENEGRAPH_LIBRARIES})
