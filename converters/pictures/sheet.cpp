@@ -48,7 +48,7 @@ Sheet::Sheet(int cell_width, int cell_height, int cells, int columns,
   margin_ = 2 * scale_;
   std::size_t lines = 1;
   for (const std::string& label : labels) {
-    labels_.push_back(Wrap(label, cell_width, scale_));
+    labels_.push_back(Wrap(label, cell_width - 2 * margin_, scale_));
     lines = std::max(lines, labels_.back().size());
   }
   label_height_ = (static_cast<int>(lines) * kLinePitch + 3) * scale_;

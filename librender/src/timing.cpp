@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kEndlessClip = 2;    // Seconds to show of a model whose clips have no length.
 constexpr double kEndlessEffect = 3;  // The same, from its first particle, of an endless effect.
+constexpr double kLongestClip = 600;
 constexpr double kLongestSurvey = 12;
 constexpr std::size_t kSurveyParticles = 3'000'000;  // Summed over the instants looked at.
 
@@ -29,7 +30,8 @@ Timing ModelTiming(Player& player) {
         longest = std::max<double>(longest, clip.start_delay + clip.length + clip.loop_delay);
       }
     }
-    if (longest > 0) return {.duration = longest, .ends = true};
+    if (longest > 0)
+      return {.duration = std::min(longest, kLongestClip), .ends = longest <= kLongestClip};
     if (any) break;
   }
   return {.duration = kEndlessClip};

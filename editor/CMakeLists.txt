@@ -1,0 +1,30 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
+
+# Everything but main, so that tests can drive it.
+add_library(emberbox_editor STATIC
+  document/counts.cpp
+  document/document.cpp
+  document/file_watcher.cpp
+  document/playback.cpp
+  panels/controls_panel.cpp
+  panels/library_panel.cpp
+  panels/outline_panel.cpp
+  panels/problems_panel.cpp
+  panels/transport_bar.cpp
+  panels/value_rows.cpp
+  shell/commands.cpp
+  shell/document_tabs.cpp
+  shell/file_dialogs.cpp
+  shell/icons.cpp
+  shell/main_window.cpp
+  shell/theme.cpp
+  viewport/view_area.cpp
+  viewport/viewport.cpp)
+set_target_properties(emberbox_editor PROPERTIES AUTOMOC ON)
+target_include_directories(emberbox_editor PUBLIC .)
+target_compile_definitions(emberbox_editor PUBLIC QT_NO_KEYWORDS)
+target_link_libraries(emberbox_editor
+  PUBLIC emberbox_converters emberbox_render Qt6::Widgets Qt6::OpenGLWidgets)
+
+add_executable(emberbox-editor WIN32 main.cpp)
+target_link_libraries(emberbox-editor PRIVATE emberbox_editor)

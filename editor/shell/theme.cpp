@@ -1,0 +1,160 @@
+#include "shell/theme.h"
+
+#include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <utility>
+
+#include "shell/icons.h"
+
+namespace emberbox::editor::theme {
+namespace {
+
+constexpr const char* kSheet = R"(
+QMainWindow::separator { background: @deep; width: 3px; height: 3px; }
+QMenuBar, QStatusBar { background: @deep; }
+QMenuBar::item { padding: 5px 9px; background: transparent; }
+QMenuBar::item:selected { background: @raised; }
+QMenu { background: @window; border: 1px solid @faint; padding: 4px; }
+QMenu::item { padding: 4px 22px 4px 8px; border-radius: 3px; }
+QMenu::item:selected { background: @selection; }
+QMenu::item:disabled { color: @faint; }
+QMenu::icon, QMenu::indicator { left: 4px; }
+QMenu::separator { height: 1px; background: @raised; margin: 4px 2px; }
+QStatusBar::item { border: none; }
+QStatusBar, QStatusBar QLabel, QLabel[role="note"] { color: @dim; }
+QStatusBar QLabel { padding: 0 6px; }
+QLabel[role="heading"] { color: @dim; font-size: 11px; font-weight: bold; }
+QLabel#no_preview { background: @base; color: @dim; padding: 24px; }
+QLabel#notice { background: rgba(150, 44, 48, 235); color: white; padding: 6px; }
+QLabel#notice:disabled { background: transparent; color: @text; }
+QDockWidget { font-weight: bold; color: @dim; }
+QDockWidget::title { background: @window; padding: 6px 8px; }
+QDockWidget::close-button { border: none; icon-size: 14px; }
+QDockWidget::close-button:hover { background: @raised; }
+QTreeView, QListView { border: none; outline: none; }
+QTreeView::item, QListView#problems::item { padding: 2px; }
+QListView#library { font-size: 11px; padding-top: 3px; }
+QListView#library::item { border-radius: 4px; padding-top: 3px; }
+QListView#library::item:hover { background: @raised; }
+QListView#library::item:selected { background: @selection; }
+QLineEdit#search { border: none; border-bottom: 1px solid @window; padding: 4px 0; }
+QHeaderView::section { background: @base; color: @faint; border: none; padding: 4px 6px; }
+QWidget#tab_strip { background: @deep; }
+QTabBar::tab { background: @deep; color: @dim; padding: 7px 6px 7px 10px; border-top: 2px solid @deep; }
+QTabBar::tab:hover { background: @base; }
+QTabBar::tab:selected { background: @window; color: @text; border-top-color: @accent; }
+QToolButton { border: none; border-radius: 4px; padding: 4px; }
+QToolButton:hover { background: @raised; }
+QToolButton:pressed { background: @selection; }
+QTabBar QToolButton { padding: 0; }
+QTabBar > QToolButton#ScrollLeftButton, QTabBar > QToolButton#ScrollRightButton { background: @base; }
+QSlider { min-height: 18px; }
+QSlider::groove { height: 4px; border-radius: 2px; background: @raised; }
+QSlider::sub-page { border-radius: 2px; background: @accent; }
+QSlider::handle { width: 12px; margin: -4px 0; border-radius: 6px; background: @text; }
+QSlider::handle:hover, QSlider::handle:focus { background: white; }
+QSlider::handle:disabled, QSlider::sub-page:disabled { background: @raised; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle { background: @raised; border-radius: 3px; margin: 2px; min-height: 24px; }
+QScrollBar::handle:hover { background: @faint; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QToolTip { background: @deep; color: @text; border: 1px solid @raised; padding: 4px; }
+)";
+
+class Style final : public QProxyStyle {
+ public:
+  Style() : QProxyStyle("Fusion") {}
+
+  // Fusion's own check box cannot be seen on a dark ground.
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    if (element != PE_IndicatorCheckBox) {
+      return QProxyStyle::drawPrimitive(element, option, painter, widget);
+    }
+    const bool on = option->state.testFlag(State_On);
+    const bool near = option->state.testAnyFlags(State_MouseOver | State_HasFocus);
+    const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+    const auto at = [&](double x, double y) {
+      return box.topLeft() + QPointF(x * box.width(), y * box.height());
+    };
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(near ? kText : on ? kAccent : kFaintText);
+    painter->setBrush(on ? kAccent : kBase);
+    painter->drawRoundedRect(box, 3, 3);
+    if (on) {
+      painter->setPen(QPen(kDeep, 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+      painter->drawPolyline(QPolygonF{at(0.24, 0.52), at(0.43, 0.71), at(0.77, 0.3)});
+    }
+    painter->restore();
+  }
+
+  QIcon standardIcon(StandardPixmap icon, const QStyleOption* option,
+                     const QWidget* widget) const override {
+    switch (icon) {
+      case SP_TitleBarCloseButton:
+      case SP_DockWidgetCloseButton:
+        return MakeIcon(Icon::kClose);
+      case SP_MessageBoxCritical:
+        return MakeIcon(Icon::kError);
+      case SP_MessageBoxWarning:
+        return MakeIcon(Icon::kWarning);
+      case SP_DirIcon:
+        return MakeIcon(Icon::kFolder);
+      default:
+        return QProxyStyle::standardIcon(icon, option, widget);
+    }
+  }
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* result) const override {
+    if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
+    if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_EtchDisabledText ||
+        hint == SH_ItemView_ActivateItemOnSingleClick) {
+      return 0;
+    }
+    return QProxyStyle::styleHint(hint, option, widget, result);
+  }
+};
+
+QPalette Palette() {
+  QPalette palette(kRaised, kWindow);
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText,
+                          QPalette::HighlightedText, QPalette::ToolTipText}) {
+    palette.setColor(role, kText);
+    palette.setColor(QPalette::Disabled, role, kFaintText);
+  }
+  palette.setColor(QPalette::Base, kBase);
+  palette.setColor(QPalette::AlternateBase, kWindow);
+  palette.setColor(QPalette::PlaceholderText, kFaintText);
+  palette.setColor(QPalette::Highlight, kSelection);
+  palette.setColor(QPalette::Link, kAccent);
+  return palette;
+}
+
+}  // namespace
+
+void Apply(QApplication& application) {
+  QApplication::setStyle(new Style);
+  QApplication::setPalette(Palette());
+  QString sheet = kSheet;
+  for (const auto& [name, color] : {std::pair("@deep", kDeep),
+                                    {"@base", kBase},
+                                    {"@window", kWindow},
+                                    {"@raised", kRaised},
+                                    {"@text", kText},
+                                    {"@dim", kDimText},
+                                    {"@faint", kFaintText},
+                                    {"@accent", kAccent},
+                                    {"@selection", kSelection}}) {
+    sheet.replace(name, color.name());
+  }
+  application.setStyleSheet(sheet);
+}
+
+}  // namespace emberbox::editor::theme

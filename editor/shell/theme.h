@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QColor>
+
+class QApplication;
+
+namespace emberbox::editor::theme {
+
+inline constexpr QColor kDeep{24, 26, 32};
+inline constexpr QColor kBase{31, 34, 41};
+inline constexpr QColor kWindow{39, 42, 51};
+inline constexpr QColor kRaised{56, 61, 73};
+inline constexpr QColor kText{222, 226, 234};
+inline constexpr QColor kDimText{152, 160, 176};
+inline constexpr QColor kFaintText{98, 105, 120};
+inline constexpr QColor kAccent{245, 148, 66};
+inline constexpr QColor kSelection{104, 70, 44};
+inline constexpr QColor kError{240, 98, 98};
+inline constexpr QColor kWarning{240, 200, 84};
+inline constexpr QColor kGood{118, 200, 130};
+
+/// The same dark look on every system.
+void Apply(QApplication& application);
+
+}  // namespace emberbox::editor::theme
