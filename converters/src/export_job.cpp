@@ -71,7 +71,9 @@ bool ExportJob::IsFree(const std::string& name) const {
 }
 
 bool ExportJob::WasNamed(const std::string& name) const {
-  const bool named = previous_text_.find('"' + name + '"') != std::string::npos ||
+  const std::string stem = name.substr(0, name.rfind('.'));  // As Bedrock names a texture.
+  const bool named = previous_text_.find('/' + stem + '"') != std::string::npos ||
+                     previous_text_.find('"' + name + '"') != std::string::npos ||
                      previous_text_.find(' ' + name + '\n') != std::string::npos;
   return named && !inputs_.Contains(Beside(name));
 }

@@ -26,6 +26,8 @@ class ExportJob {
   [[nodiscard]] const ExportOptions& options() const { return options_; }
   [[nodiscard]] std::string file_name() const { return PathToUtf8(path_.filename()); }
 
+  /// For problems that have a place.
+  [[nodiscard]] Diagnostics& diagnostics() const { return diagnostics_; }
   /// About the input as a whole.
   void Error(std::string message);
   void Warning(std::string message);

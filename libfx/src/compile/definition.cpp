@@ -141,10 +141,8 @@ bool EffectDefinition::Load(Json root) {
 }
 
 bool EffectDefinition::AddSystem(Json root, std::string name) {
-  std::vector<Json> chain =
-      context_->ReadChain(std::move(root), EffectFormat(), kShippedEffect, kFormatVersion);
-  if (chain.empty()) return false;
-  Json merged = MergeChain(std::move(chain), diagnostics());
+  Json merged = FlattenEffect(std::move(root), *context_);
+  if (merged.is_null()) return false;
   emitter_count_ += std::max<std::size_t>(merged["emitters"].items().size(), 1);
   if (emitter_count_ > kMaxEmitters) {
     diagnostics().Error(
@@ -212,3 +210,15 @@ std::uint32_t EffectDefinition::AddTexture(const Json& reference) {
 }
 
 }  // namespace emberbox::fx
+
+namespace emberbox {
+
+Json FlattenEffect(Json definition, LoadContext& context) {
+  std::vector<Json> chain =
+      context.ReadChain(std::move(definition), EffectFormat(), kShippedEffect, fx::kFormatVersion);
+  return chain.empty() ? Json() : fx::MergeChain(std::move(chain), context.diagnostics());
+}
+
+bool IsEffectBuiltin(std::string_view name) { return fx::IsBuiltin(name); }
+
+}  // namespace emberbox

@@ -16,6 +16,13 @@ namespace emberbox {
 /// Checks and compiles a definition, with its bases and child effects. Null if it has errors.
 [[nodiscard]] EffectPtr CompileEffect(Json definition, LoadContext& context);
 
+/// A definition conformed and merged with its bases, for writers of other formats. Every emitter
+/// has a name, and paths still lead from the file that they stand in. Null if a base is unusable.
+[[nodiscard]] Json FlattenEffect(Json definition, LoadContext& context);
+
+/// Whether `v.name` is a built-in variable. `name` is in lower case.
+[[nodiscard]] bool IsEffectBuiltin(std::string_view name);
+
 /// Verifies compiled bytes, which may come from anywhere, and makes the asset.
 [[nodiscard]] Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures);
 
