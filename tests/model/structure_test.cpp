@@ -75,6 +75,20 @@ TEST(Parts, RepeatNestAndChain) {
   EXPECT_EQ(actor.Part("arm0_link1").rot, (Vec3{0, 1, 0}));
 }
 
+TEST(Parts, HangFromOneCopyOfARepeat) {
+  const Actor actor(R"({"parts": [
+      {"name": "head", "parent": "neck1", "children": [{"name": "jaw"}]},
+      {"name": "neck", "repeat": {"count": 2, "chain": true}},
+      {"name": "leg{i}A", "repeat": 2}, {"name": "spur", "parent": "leg0A"}]})");
+  EXPECT_EQ(Tree(actor.model()), "neck0 neck1<neck0 head<neck1 jaw<head leg0A spur<leg0A leg1A ");
+  for (const std::string repeat : {"", R"(, "repeat": 2)"}) {
+    const Compiled compiled = TryModel(
+        R"({"parts": [{"name": "head", "parent": "neck2"}, {"name": "neck")" + repeat + "}]}");
+    EXPECT_FALSE(compiled.model);
+    EXPECT_TRUE(Contains(compiled.problems, R"(1:39: error: there is no part "neck2")"));
+  }
+}
+
 TEST(Parts, TheWholeModelScalesAboutTheGroundAndShifts) {
   Actor actor(R"({"scale": 2, "yOffset": "q.drop", "young": {"headOffset": [0, 0, -1]}, "parts": [
       {"name": "body", "pos": [1, 20, 0], "children": [{"name": "head", "pos": [0, -4, 0]}]}]})");

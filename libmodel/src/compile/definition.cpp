@@ -112,8 +112,13 @@ class PartMerger {
     for (Json& part : parts.MutableItems()) Add(std::move(part), kTop);
     for (const auto& [index, name] : std::exchange(named_parents_, {})) {
       entries_[index].parent = kTop;
+      entries_[index].on_copy = false;
       if (name.string().empty()) continue;
-      if (const auto parent = names_.Require(name, "part", diagnostics_)) {
+      if (const auto original = FindOriginal(name.string())) {
+        entries_[index].parent = *original;
+        entries_[index].on_copy = true;
+        entries_[index].fields.Set("parent", name);
+      } else if (const auto parent = names_.Require(name, "part", diagnostics_)) {
         entries_[index].parent = *parent;
       }
     }
@@ -141,7 +146,12 @@ class PartMerger {
     const auto is_removed = [&](std::size_t index) { return entries_[index].removed; };
     std::erase_if(definition.roots, is_removed);
     for (std::size_t i = 0; i < entries_.size(); ++i) {
-      std::erase_if(definition.parts[i].children, is_removed);
+      std::erase_if(definition.parts[i].children, [&](std::size_t child) {
+        return is_removed(child) || entries_[child].on_copy;
+      });
+      if (entries_[i].on_copy && !is_removed(i) && reached[i]) {
+        definition.on_copies[definition.parts[i].fields["parent"].string()].push_back(i);
+      }
       const Json& name = definition.parts[i].fields["name"];
       if (reached[i]) continue;
       diagnostics_.Error(name.span(), fmt::format("the parents of part {} go round in a circle",
@@ -157,7 +167,20 @@ class PartMerger {
     std::uint32_t parent = kTop;
     int file = 0;  // The last that named it.
     bool removed = false;
+    bool on_copy = false;  // It hangs from the one copy of `parent` that its own fields name.
   };
+
+  /// If no part is written as `name`, the one that it would be a copy of: "neck" or "neck{i}" for
+  /// "neck4". Whether there is such a copy is known only once the repeats are counted.
+  [[nodiscard]] std::optional<std::uint32_t> FindOriginal(const std::string& name) const {
+    constexpr std::string_view kDigits = "0123456789";
+    const std::size_t last = name.find_last_of(kDigits);
+    if (last == std::string::npos || names_.Find(name)) return std::nullopt;
+    const std::string before = name.substr(0, name.find_last_not_of(kDigits, last) + 1);
+    const std::string after = name.substr(last + 1);
+    if (const auto marked = names_.Find(before + "{i}" + after)) return marked;
+    return after.empty() ? names_.Find(before) : std::nullopt;
+  }
 
   /// The entry that `part` changes, made anew if there is none.
   std::optional<std::uint32_t> Claim(const Json& part) {
@@ -187,7 +210,10 @@ class PartMerger {
     entry.file = file_;
     entry.removed = part["remove"].boolean();
     // Naming a base's part at the top changes it where it is.
-    if (parent != kTop) entry.parent = parent;
+    if (parent != kTop) {
+      entry.parent = parent;
+      entry.on_copy = false;
+    }
     Json children;
     Json more_boxes;
     MergeMembers(entry.fields, std::move(part),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ struct Definition {
   Json fields;  ///< Without `parts`, with shorthands spelt out, and with each script a list.
   std::vector<PartDefinition> parts;
   std::vector<std::size_t> roots;
+  /// Parts whose `parent` names one copy of a repeated part, by that name. None is in `children`.
+  std::map<std::string, std::vector<std::size_t>> on_copies;
   std::set<std::string> removed_parts;  ///< What a base says of these is dropped in silence.
 };
 

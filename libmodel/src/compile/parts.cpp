@@ -31,7 +31,8 @@ std::string CopyName(std::string name, std::span<const Local> locals) {
 
 class Expander {
  public:
-  Expander(Build& build, Unit& unit) : build_(build), unit_(unit) {}
+  Expander(Build& build, Unit& unit)
+      : build_(build), unit_(unit), waiting_(unit.definition.on_copies) {}
 
   void Run() {
     Schedule(unit_.definition.roots, unit_.holder, {});
@@ -39,6 +40,12 @@ class Expander {
       Task task = std::move(tasks_.back());
       tasks_.pop_back();
       if (task.copies_left > 0 || Begin(task)) AddCopy(task);
+    }
+    if (build_.refused) return;
+    for (const auto& [name, parts] : waiting_) {
+      const Json& parent = unit_.definition.parts[parts.front()].fields["parent"];
+      build_.diagnostics.Error(parent.span(), "there is no part " + Quote(name) +
+                                                  build_.part_names.Hint(name, build_.diagnostics));
     }
   }
 
@@ -96,6 +103,9 @@ class Expander {
       if (task.chain) next.parent = index;
       tasks_.push_back(std::move(next));
     }
+    if (const auto found = waiting_.extract(CopyName(fields["name"].string(), task.locals))) {
+      Schedule(found.mapped(), index, {});
+    }
     Schedule(task.part->children, index, task.locals);
   }
 
@@ -147,6 +157,7 @@ class Expander {
   Build& build_;
   Unit& unit_;
   std::vector<Task> tasks_;
+  std::map<std::string, std::vector<std::size_t>> waiting_;  // For a copy that is yet to be made.
 };
 
 }  // namespace
