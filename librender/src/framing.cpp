@@ -22,7 +22,7 @@ constexpr double kLeastHeight = 0.01;  // Metres of view, for something of no si
 template <typename At>
 void Sample(std::size_t count, const At& at, std::vector<Ball>& out) {
   constexpr std::size_t kKept = 4096;
-  const std::size_t stride = count / kKept + 1;
+  const std::size_t stride = (count / kKept + 1) | 1;  // Odd, to meet every corner of quads.
   std::array<Ball, 6> outermost{};
   std::array<double, 6> reaches{};
   reaches.fill(-kInfinity);
@@ -38,6 +38,41 @@ void Sample(std::size_t count, const At& at, std::vector<Ball>& out) {
     }
   }
   if (reaches[0] > -kInfinity) out.insert(out.end(), outermost.begin(), outermost.end());
+}
+
+/// Looks in a direction that no author would choose. A quad that turns with the camera then gives
+/// itself away, by having an axis square to that direction.
+constexpr View kProbe{
+    .right = {0.8F, 0, -0.6F}, .up = {-0.168F, 0.96F, -0.224F}, .orthographic = true};
+
+bool IsFixed(const ParticleAxes& axes) {
+  const Vec3 sight = render::Cross(kProbe.up, kProbe.right);
+  return std::min(std::abs(Dot(axes.right, sight)), std::abs(Dot(axes.up, sight))) > 1e-4F;
+}
+
+/// A corner of a batch's quad or, if that turns with the camera, the ball that it turns in. Nothing
+/// if it cannot be seen.
+std::optional<Ball> QuadCorner(const ParticleDrawList& list, const ParticleBatch& batch,
+                               std::size_t index, std::size_t corner) {
+  constexpr int kFaintest = 6;  // Of 255.
+  const ParticleInstance& quad = list.instances[batch.first + index];
+  const bool fades = batch.blend != ParticleBlend::kOpaque &&
+                     batch.blend != ParticleBlend::kScreen &&
+                     batch.blend != ParticleBlend::kPremultiplied;
+  const double side = std::max(std::abs(quad.size[0]), std::abs(quad.size[1]));
+  if (side == 0 || (fades && quad.color[3] < kFaintest)) return std::nullopt;
+  const Position centre = render::ToPosition(quad.position);
+  const ParticleAxes& axes = batch.has_axes ? list.axes[batch.first + index] : batch.axes;
+  if (!IsFixed(axes)) {
+    const bool upright = quad.angle == 0 && !batch.has_axes;
+    return Ball{centre, (upright ? side : std::hypot(quad.size[0], quad.size[1])) / 2};
+  }
+  const double x = quad.size[0] * (corner % 2 == 0 ? -0.5 : 0.5);
+  const double y = quad.size[1] * (corner < 2 ? -0.5 : 0.5);
+  const double sine = std::sin(render::Radians(quad.angle));
+  const double cosine = std::cos(render::Radians(quad.angle));
+  return Ball{
+      Along(Along(centre, axes.right, x * cosine - y * sine), axes.up, x * sine + y * cosine)};
 }
 
 Position Centre(std::span<const Ball> balls) {
@@ -129,22 +164,15 @@ void Silhouette::Add(const ModelPose& pose, std::uint32_t part) {
 }
 
 void Silhouette::Add(const Player& player) {
-  constexpr int kFaintest = 6;  // Of 255. A quad with less alpha is as good as invisible.
   if (const ModelPose* pose = player.pose()) Add(*pose);
-  player.world().Draw({}, scratch_);
+  player.world().Draw(kProbe, scratch_);
   for (const ParticleBatch& batch : scratch_.batches) {
-    const bool fades = batch.blend != ParticleBlend::kOpaque &&
-                       batch.blend != ParticleBlend::kScreen &&
-                       batch.blend != ParticleBlend::kPremultiplied;
-    const auto ball = [&](std::size_t i) -> std::optional<Ball> {
-      const ParticleInstance& quad = scratch_.instances[batch.first + i];
-      const double side = std::max(std::abs(quad.size[0]), std::abs(quad.size[1]));
-      if (side == 0 || (fades && quad.color[3] < kFaintest)) return std::nullopt;
-      const bool upright = quad.angle == 0 && !batch.has_axes;
-      return Ball{render::ToPosition(quad.position),
-                  (upright ? side : std::hypot(quad.size[0], quad.size[1])) / 2};
-    };
-    Sample(batch.count, ball, particles_);
+    const auto corner = [&](std::size_t i) { return QuadCorner(scratch_, batch, i / 4, i % 4); };
+    if (batch.has_axes || IsFixed(batch.axes)) {
+      Sample(std::size_t{4} * batch.count, corner, particles_);
+    } else {
+      Sample(batch.count, [&](std::size_t i) { return corner(i * 4); }, particles_);
+    }
   }
 }
 

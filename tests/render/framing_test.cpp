@@ -66,6 +66,19 @@ TEST(TimingTest, AnEffectIsPlayedToFindItsEndAndItsBestInstant) {
   EXPECT_GE(endless.duration, 4.5);
 }
 
+TEST(SilhouetteTest, AQuadTakesTheRoomThatItsFacingNeeds) {
+  const auto height = [](const std::string& facing) {
+    Silhouette silhouette;
+    silhouette.Add(Play(R"({"emitters": [{"name": "e", "spawn": {"bursts": [{"count": 1}]},
+        "init": {"size": 2}, "look": {)" +
+                        facing + "}}]}"));
+    return silhouette.Fit({.yaw = 0, .pitch = 30, .orthographic = true}, {.aspect = 9, .fill = 1})
+        .ViewHeight();
+  };
+  EXPECT_NEAR(height(""), 2, 1e-5);
+  EXPECT_NEAR(height(R"("facing": "emitterXZ")"), 1, 1e-5);  // 2 sin 30.
+}
+
 class PreviewTest : public GameTest {
  protected:
   Picture Draw(const Player& player, const OrbitCamera& camera, PreviewOptions options = {}) {
