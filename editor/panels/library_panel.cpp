@@ -87,9 +87,19 @@ void LibraryPanel::ChooseFirst() {
 
 void LibraryPanel::Highlight(const Document* document) {
   list_->clearSelection();
-  for (int row = 0; document != nullptr && row < list_->count(); ++row) {
-    if (LocationOf(assets_[row]) == document->location()) list_->setCurrentRow(row);
-  }
+  if (document != nullptr) list_->setCurrentRow(RowOf(*document));
+}
+
+void LibraryPanel::Outdate(const Document& document) {
+  const int row = RowOf(document);
+  if (row < 0) return;
+  drawn_[row] = false;
+  idle_.start();
+}
+
+int LibraryPanel::RowOf(const Document& document) const {
+  const auto found = std::ranges::find(assets_, document.location(), LocationOf);
+  return found == assets_.end() ? -1 : static_cast<int>(found - assets_.begin());
 }
 
 void LibraryPanel::Choose(const QListWidgetItem* item, bool glance) {

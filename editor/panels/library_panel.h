@@ -29,6 +29,8 @@ class LibraryPanel final : public QWidget {
   void ChooseFirst();
   /// Highlights the item of `document`, if there is one.
   void Highlight(const Document* document);
+  /// Has the thumbnail of `document` drawn again.
+  void Outdate(const Document& document);
   /// Draws the next thumbnail that is in sight and has none. False if there is no such one.
   bool DrawThumbnail();
 
@@ -41,6 +43,8 @@ class LibraryPanel final : public QWidget {
 
  private:
   void Filter();
+  /// -1 if it is not here.
+  [[nodiscard]] int RowOf(const Document& document) const;
   void Choose(const QListWidgetItem* item, bool glance);
 
   LoadOptions options_;

@@ -150,6 +150,7 @@ void MainWindow::Show(Document* document) {
     if (moved && !refresh->isActive()) refresh->start();
   });
   connect(document, &Document::ProblemsChanged, link_.get(), [this, document] {
+    library_->Outdate(*document);
     if (document->has_errors()) {
       problems_->show();
       statusBar()->clearMessage();

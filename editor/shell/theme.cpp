@@ -129,6 +129,7 @@ QPalette Palette() {
     palette.setColor(role, kText);
     palette.setColor(QPalette::Disabled, role, kFaintText);
   }
+  palette.setColor(QPalette::Disabled, QPalette::Button, kBase);
   palette.setColor(QPalette::Base, kBase);
   palette.setColor(QPalette::AlternateBase, kWindow);
   palette.setColor(QPalette::PlaceholderText, kFaintText);

@@ -185,9 +185,10 @@ void Silhouette::AddSpan(Player& player, double duration) {
 }
 
 std::vector<Ball> Silhouette::Outline(const OrbitCamera& camera, double strays) const {
+  constexpr double kCrowd = 1000;  // Among fewer, each one is missed.
   std::vector<Ball> balls = particles_;
-  const auto dropped =
-      static_cast<std::ptrdiff_t>(static_cast<double>(balls.size()) * std::clamp(strays, 0.0, 0.2));
+  const auto dropped = static_cast<std::ptrdiff_t>(
+      std::max(static_cast<double>(balls.size()) - kCrowd, 0.0) * std::clamp(strays, 0.0, 0.2));
   const Camera lens = camera.ToCamera();
   for (const Vec3& axis : {lens.right, lens.up}) {
     for (const double sign : {1.0, -1.0}) {

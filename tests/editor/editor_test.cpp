@@ -341,6 +341,9 @@ class EditorTest final : public QObject {
     QCOMPARE(window_->document()->title(), "robot.model.json");
     QTRY_VERIFY(CountHue(list.item(0)->icon().pixmap(68).toImage(), Qt::red) > 500);
 
+    Paint("art/skin.png", Qt::green);
+    QTRY_VERIFY(CountHue(list.item(0)->icon().pixmap(68).toImage(), Qt::green) > 500);
+
     QTest::keyClicks(&Find<QLineEdit>("search"), "spa");
     QVERIFY(list.item(0)->isHidden());
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
