@@ -21,6 +21,15 @@ emberbox_add_library(emberbox_converters
   src/bbmodel/mesh.cpp
   src/bbmodel/outliner.cpp
   src/bedrock/resource_pack.cpp
+  src/bedrock_particle/discs.cpp
+  src/bedrock_particle/molang_text.cpp
+  src/bedrock_particle/particle_format.cpp
+  src/bedrock_particle/read.cpp
+  src/bedrock_particle/read_curves.cpp
+  src/bedrock_particle/read_events.cpp
+  src/bedrock_particle/read_look.cpp
+  src/bedrock_particle/term.cpp
+  src/bedrock_particle/variables.cpp
   src/gltf/clip_baker.cpp
   src/gltf/document.cpp
   src/gltf/gltf_writer.cpp

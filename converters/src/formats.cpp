@@ -6,6 +6,7 @@
 #include <array>
 
 #include "bbmodel/bbmodel.h"
+#include "bedrock_particle/bedrock_particle.h"
 #include "emberbox/internal/asset_io.h"
 #include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/files.h"
@@ -52,13 +53,15 @@ void WriteLonePack(ExportJob& job) {
   job.SetContent(std::move(*bytes));
 }
 
-constexpr std::array<FileFormat, 7> kFormats{{
+constexpr std::array<FileFormat, 8> kFormats{{
     {"bbmodel", "Blockbench project", ".bbmodel", AssetKind::kModel, bbmodel::Recognize,
      bbmodel::Read},
     {"model", "Emberbox model", ".model.json", AssetKind::kModel, LooksLikeModel, ReadOurs,
      WriteDefinition},
     {"fx", "Emberbox effect", ".fx.json", AssetKind::kEffect, LooksLikeEffect, ReadOurs,
      WriteDefinition},
+    {"bedrock-particle", "Bedrock particle", ".particle.json", AssetKind::kEffect,
+     bedrock_particle::Recognize, bedrock_particle::Read},
     {"ebpack", "Emberbox pack", ".ebpack", std::nullopt, nullptr, nullptr, WriteLonePack},
     {"glb", "Binary glTF", ".glb", AssetKind::kModel, nullptr, nullptr, WriteGlb},
     {"gltf", "glTF", ".gltf", AssetKind::kModel, nullptr, nullptr, WriteGltf},
