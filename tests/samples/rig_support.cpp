@@ -36,7 +36,8 @@ TEST_P(RigTest, EachInputMovesItsParts) {
     tried.emplace(motion.input);
   }
   for (const Setting& setting : rest.model().settings()) {
-    if (setting.kind != SettingKind::kInput) continue;
+    // The runtime, not the rig, supplies texture_aspect.
+    if (setting.kind != SettingKind::kInput || setting.name == "texture_aspect") continue;
     EXPECT_TRUE(setting.declared) << setting.name;
     EXPECT_TRUE(setting.name == "young" || tried.contains(std::string(setting.name)))
         << "the table lacks " << setting.name;
