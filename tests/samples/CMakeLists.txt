@@ -2,5 +2,10 @@ emberbox_add_test(samples
   SOURCES
     ../model/model_support.cpp
     biped_rigs_test.cpp
+    console_effects_test.cpp
+    console_type_effects_test.cpp
+    effect_support.cpp
+    library_effects_test.cpp
     rig_support.cpp
-  LIBRARIES emberbox_runtime)
+    spawner_effects_test.cpp
+  LIBRARIES emberbox_fx_support emberbox_runtime)
