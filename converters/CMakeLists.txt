@@ -30,12 +30,22 @@ emberbox_add_library(emberbox_converters
   src/bedrock_particle/read_look.cpp
   src/bedrock_particle/term.cpp
   src/bedrock_particle/variables.cpp
+  src/bedrock/attachments.cpp
+  src/bedrock/bones.cpp
+  src/bedrock/client_entity.cpp
+  src/bedrock/clips.cpp
+  src/bedrock/geometry_file.cpp
+  src/bedrock/model_reader.cpp
   src/gltf/clip_baker.cpp
   src/gltf/document.cpp
   src/gltf/gltf_writer.cpp
   src/gltf/key_fitter.cpp
   src/gltf/quaternion.cpp
   src/gltf/recording.cpp
+  src/import/keys.cpp
+  src/import/neighbours.cpp
+  src/import/part_tree.cpp
+  src/import/shapes.cpp
   src/import/import_tools.cpp)
 target_link_libraries(emberbox_converters PUBLIC emberbox_runtime PRIVATE TinyGLTF::TinyGLTF)
 

@@ -8,6 +8,7 @@
 #include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/model_io.h"
 #include "emberbox/internal/text.h"
+#include "import/neighbours.h"
 #include "origin.h"
 #include "writers.h"
 
@@ -132,7 +133,8 @@ class DefinitionWriter {
     if (!path) return std::nullopt;
     std::string& name = names_[FileIdentity(*path)];
     if (!name.empty()) return name;
-    if (DetectFormat(*path, ignored_) != nullptr || path->extension() == ".json") {
+    if (!IsImagePath(*path) &&
+        (DetectFormat(*path, ignored_) != nullptr || path->extension() == ".json")) {
       return name = RelocateDefinition(*path);
     }
     Result<Bytes> image = ReadFile(*path);

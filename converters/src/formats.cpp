@@ -6,6 +6,7 @@
 #include <array>
 
 #include "bbmodel/bbmodel.h"
+#include "bedrock/model_reader.h"
 #include "bedrock_particle/bedrock_particle.h"
 #include "emberbox/internal/asset_io.h"
 #include "emberbox/internal/effect_io.h"
@@ -53,7 +54,9 @@ void WriteLonePack(ExportJob& job) {
   job.SetContent(std::move(*bytes));
 }
 
-constexpr std::array<FileFormat, 8> kFormats{{
+using Role = FileFormat::Role;
+
+constexpr auto kFormats = std::to_array<FileFormat>({
     {"bbmodel", "Blockbench project", ".bbmodel", AssetKind::kModel, bbmodel::Recognize,
      bbmodel::Read},
     {"model", "Emberbox model", ".model.json", AssetKind::kModel, LooksLikeModel, ReadOurs,
@@ -62,16 +65,38 @@ constexpr std::array<FileFormat, 8> kFormats{{
      WriteDefinition},
     {"bedrock-particle", "Bedrock particle", ".particle.json", AssetKind::kEffect,
      bedrock_particle::Recognize, bedrock_particle::Read},
+    {.name = "geo",
+     .title = "Bedrock geometry",
+     .extension = ".geo.json",
+     .kind = AssetKind::kModel,
+     .recognize = bedrock::RecognizeGeometry,
+     .read_source = bedrock::ReadGeometry,
+     .list = bedrock::NameGeometries},
+    {.name = "animation",
+     .title = "Bedrock animations",
+     .extension = ".animation.json",
+     .kind = AssetKind::kModel,
+     .recognize = bedrock::RecognizeAnimations,
+     .read_source = bedrock::ReadAnimations,
+     .role = Role::kCompanion},
     {"ebpack", "Emberbox pack", ".ebpack", std::nullopt, nullptr, nullptr, WriteLonePack},
     {"glb", "Binary glTF", ".glb", AssetKind::kModel, nullptr, nullptr, WriteGlb},
     {"gltf", "glTF", ".gltf", AssetKind::kModel, nullptr, nullptr, WriteGltf},
     {"obj", "Wavefront OBJ", ".obj", AssetKind::kModel, nullptr, nullptr, WriteObj},
-}};
+});
 
 template <typename Predicate>
 const FileFormat* FirstFormat(const Predicate& matches) {
   const auto* const found = std::ranges::find_if(kFormats, matches);
   return found != kFormats.end() ? &*found : nullptr;
+}
+
+/// The extension of `format` that the lower-case `name` ends with, if any.
+std::string_view ExtensionIn(std::string_view name, const FileFormat& format) {
+  for (const std::string_view extension : format.other_extensions) {
+    if (name.ends_with(extension)) return extension;
+  }
+  return name.ends_with(format.extension) ? format.extension : "";
 }
 
 std::vector<std::string> NamesOf(bool (FileFormat::*has)() const) {
@@ -92,13 +117,14 @@ const FileFormat* FindFormat(std::string_view name) {
   if (wanted == "pack") wanted = "ebpack";
   if (wanted == "effect") wanted = "fx";
   return FirstFormat([&](const FileFormat& format) {
-    return format.name == wanted || format.extension.substr(1) == wanted;
+    return format.name == wanted || format.extension.substr(1) == wanted ||
+           std::ranges::count(format.other_extensions, "." + wanted) > 0;
   });
 }
 
 const FileFormat* FormatOfPath(const fs::path& path) {
   const std::string name = ToLower(PathToUtf8(path.filename()));
-  return FirstFormat([&](const FileFormat& format) { return name.ends_with(format.extension); });
+  return FirstFormat([&](const FileFormat& format) { return !ExtensionIn(name, format).empty(); });
 }
 
 const FileFormat* DetectFormat(const fs::path& path, Diagnostics& problems) {
@@ -119,8 +145,11 @@ const FileFormat* DetectFormat(const fs::path& path, Diagnostics& problems) {
   }
   if (ToLower(PathToUtf8(path.extension())) == ".json") {
     for (const Diagnostic& problem : syntax.all()) problems.Add(problem);
+    return nullptr;
   }
-  return nullptr;
+  return FirstFormat([&](const FileFormat& format) {
+    return format.sniff != nullptr && format.sniff(source.text());
+  });
 }
 
 std::vector<std::string> ReadableFormatNames() { return NamesOf(&FileFormat::readable); }
@@ -129,15 +158,18 @@ std::vector<std::string> WritableFormatNames() { return NamesOf(&FileFormat::wri
 std::string NameOfFile(const fs::path& path) {
   const FileFormat* format = FormatOfPath(path);
   const std::string name = PathToUtf8(path.filename());
-  if (format == nullptr || name.size() == format->extension.size()) return PathToUtf8(path.stem());
-  return name.substr(0, name.size() - format->extension.size());
+  const std::size_t extension = format != nullptr ? ExtensionIn(ToLower(name), *format).size() : 0;
+  if (extension == 0 || extension == name.size()) return PathToUtf8(path.stem());
+  return name.substr(0, name.size() - extension);
 }
 
 std::optional<Json> ImportDefinition(const fs::path& path, LoadContext& context) {
   Diagnostics ignored;  // Reading it as ours finds the same problems.
   const FileFormat* format = DetectFormat(path, ignored);
   if (format == nullptr) return ReadOurs(path, context);
-  if (format->read != nullptr) return format->read(path, context);
+  if (format->readable() && !format->is_pack()) {
+    return ReadSource({path, NameOfFile(path), format}, context);
+  }
   context.diagnostics().Add(
       FileError(path, fmt::format("{} files cannot be built on", format->title)));
   return std::nullopt;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/text.h"
+#include "import/neighbours.h"
 #include "origin.h"
 
 namespace emberbox::converters {
@@ -21,12 +23,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t kListDepth = 32;
 
 std::string LowerExtension(const fs::path& path) { return ToLower(PathToUtf8(path.extension())); }
-
-bool IsImage(const fs::path& path) {
-  constexpr std::array<std::string_view, 6> kImages{".png", ".jpg", ".jpeg",
-                                                    ".tga", ".bmp", ".gif"};
-  return std::ranges::count(kImages, LowerExtension(path)) > 0;
-}
 
 std::vector<std::string> NamesOf(std::span<const AssetSource> assets) {
   std::vector<std::string> names;
@@ -59,9 +55,26 @@ class Finder {
     if (diagnostics_.error_count() != errors) ++inputs_.failures;
   }
 
-  Inputs Take() { return std::move(inputs_); }
+  Inputs Take() {
+    had_assets_ = !inputs_.assets.empty();
+    // Images first, since one with no model is a skin, which animations may go on.
+    std::ranges::stable_partition(companions_, IsImagePath, &Companion::path);
+    for (const Companion& companion : companions_) Place(companion);
+    return std::move(inputs_);
+  }
 
  private:
+  struct Companion {
+    fs::path path;
+    std::size_t models_before = 0;
+  };
+
+  /// A model file among the arguments, and its range of the assets.
+  struct NamedModel {
+    std::size_t first = 0;
+    std::size_t end = 0;
+  };
+
   void Error(const fs::path& path, std::string message) {
     diagnostics_.Add(FileError(path, std::move(message)));
   }
@@ -103,7 +116,10 @@ class Finder {
     const std::string_view name = argument.substr(kShippedPrefix.size());
     const std::vector<AssetSource> shipped = ShippedAssets();
     const auto found = std::ranges::find(shipped, name, &AssetSource::name);
-    if (found != shipped.end()) return inputs_.assets.push_back(*found);
+    if (found != shipped.end()) {
+      inputs_.assets.push_back(*found);
+      return NoteModel(inputs_.assets.size() - 1);
+    }
     Error(PathFromUtf8(argument),
           "no shipped model or effect has this name" + DidYouMean(name, NamesOf(shipped)));
   }
@@ -113,8 +129,34 @@ class Finder {
     const auto first = static_cast<std::ptrdiff_t>(inputs_.assets.size());
     std::set<fs::path> ancestors;
     Walk(folder, "", ancestors);
+    SkipExports(first);
     std::ranges::stable_sort(inputs_.assets.begin() + first, inputs_.assets.end(), {},
                              &AssetSource::name);
+  }
+
+  /// A mesh that lies beside a source of its name was made from that.
+  void SkipExports(std::ptrdiff_t first) {
+    std::vector<AssetSource>& assets = inputs_.assets;
+    std::map<std::string, fs::path> sources;
+    for (const AssetSource& asset : std::span(assets).subspan(first)) {
+      if (asset.format->role != FileFormat::Role::kExport) sources.emplace(asset.name, asset.path);
+    }
+    const auto is_export = [&](const AssetSource& asset) {
+      return asset.format->role == FileFormat::Role::kExport && sources.contains(asset.name);
+    };
+    assets.erase(std::remove_if(assets.begin() + first, assets.end(), is_export), assets.end());
+  }
+
+  void AddEntries(const fs::path& path, const std::string& name, const FileFormat& format) {
+    std::vector<std::string> entries;
+    if (format.list != nullptr) entries = format.list(path);
+    if (entries.empty()) entries.emplace_back();
+    for (const std::string& entry : entries) {
+      inputs_.assets.push_back({.path = path,
+                                .name = entries.size() > 1 ? name + "/" + entry : name,
+                                .format = &format,
+                                .entry = entry});
+    }
   }
 
   void Walk(const fs::path& folder, const std::string& prefix, std::set<fs::path>& ancestors) {
@@ -136,7 +178,7 @@ class Finder {
       if (fs::is_directory(entry, error)) {
         Walk(entry, prefix + name + "/", ancestors);
       } else if (const FileFormat* format = FormatInFolder(entry)) {
-        inputs_.assets.push_back({entry, prefix + NameOfFile(entry), format});
+        AddEntries(entry, prefix + NameOfFile(entry), *format);
       }
     }
     ancestors.erase(identity);
@@ -144,14 +186,27 @@ class Finder {
 
   [[nodiscard]] const FileFormat* FormatInFolder(const fs::path& path) const {
     Diagnostics ignored;
-    const FileFormat* format =
-        LowerExtension(path) == ".json" ? DetectFormat(path, ignored) : FormatOfPath(path);
-    if (format == nullptr || format->read == nullptr) return nullptr;
+    const bool is_vague = LowerExtension(path) == ".json" || LowerExtension(path) == ".txt";
+    const FileFormat* format = is_vague ? DetectFormat(path, ignored) : FormatOfPath(path);
+    if (format == nullptr || !format->readable() || format->is_pack()) return nullptr;
+    if (format->role == FileFormat::Role::kCompanion && options_.format != format) return nullptr;
     return options_.format == nullptr || options_.format == format ? format : nullptr;
   }
 
   void AddFile(const fs::path& path) {
-    if (options_.companions && IsImage(path)) return AddCompanion(path);
+    if (IsCompanion(path)) return companions_.push_back({path, models_.size()});
+    AddAssetFile(path);
+  }
+
+  [[nodiscard]] bool IsCompanion(const fs::path& path) const {
+    if (IsImagePath(path)) return options_.companions;
+    Diagnostics ignored;
+    const FileFormat* format =
+        LowerExtension(path) == ".json" ? DetectFormat(path, ignored) : nullptr;
+    return format != nullptr && format->role == FileFormat::Role::kCompanion;
+  }
+
+  void AddAssetFile(const fs::path& path) {
     const std::size_t errors = diagnostics_.error_count();
     const FileFormat* format =
         options_.format != nullptr ? options_.format : DetectFormat(path, diagnostics_);
@@ -161,7 +216,12 @@ class Finder {
                                      "of {}, say which with --from",
                                      fmt::join(ReadableFormatNames(), ", ")));
     }
-    if (!format->is_pack()) return inputs_.assets.push_back({path, NameOfFile(path), format});
+    if (!format->is_pack()) {
+      const std::size_t first = inputs_.assets.size();
+      AddEntries(path, NameOfFile(path), *format);
+      if (format->role != FileFormat::Role::kCompanion) NoteModel(first);
+      return;
+    }
     const std::optional<Pack> pack = Pack::Open(path, diagnostics_);
     if (!pack) return;
     for (const PackEntry& entry : pack->entries()) {
@@ -169,13 +229,41 @@ class Finder {
     }
   }
 
-  void AddCompanion(const fs::path& path) {
-    AssetSource* owner = inputs_.assets.empty() ? nullptr : &inputs_.assets.back();
-    if (owner == nullptr || owner->format->kind != AssetKind::kModel) {
-      return Error(path, "an image must come after the model file that it is the texture of");
+  /// Offers the assets from `first` on, which are of one file, to companions.
+  void NoteModel(std::size_t first) {
+    const AssetSource& asset = inputs_.assets[first];
+    if (asset.format->kind != AssetKind::kModel) return;
+    families_.try_emplace(FamilyName(asset.path), models_.size());
+    models_.push_back({first, inputs_.assets.size()});
+  }
+
+  void Place(const Companion& companion) {
+    const fs::path& path = companion.path;
+    const std::size_t errors = diagnostics_.error_count();
+    if (!models_.empty()) {
+      std::size_t index = std::max<std::size_t>(companion.models_before, 1) - 1;
+      const auto namesake = families_.find(FamilyName(path));
+      if (namesake != families_.end() &&
+          FamilyName(inputs_.assets[models_[index].first].path) != namesake->first) {
+        index = namesake->second;
+      }
+      Give(path, models_[index]);
+    } else if (IsImagePath(path) && had_assets_) {
+      Error(path, "an image must come after the model file that it is the texture of");
+    } else {
+      AddAssetFile(path);
     }
-    if (!owner->companions.empty()) return Error(path, "a model takes only one image");
-    owner->companions.push_back(path);
+    if (diagnostics_.error_count() != errors) ++inputs_.failures;
+  }
+
+  void Give(const fs::path& path, const NamedModel& model) {
+    for (std::size_t i = model.first; i < model.end; ++i) {
+      std::vector<fs::path>& companions = inputs_.assets[i].companions;
+      if (IsImagePath(path) && std::ranges::any_of(companions, IsImagePath)) {
+        return Error(path, "a model takes only one image");
+      }
+      companions.push_back(path);
+    }
   }
 
   const FindOptions& options_;
@@ -183,6 +271,10 @@ class Finder {
   fs::path skip_;
   std::vector<fs::path> open_lists_;
   std::set<fs::path> read_lists_;
+  std::vector<Companion> companions_;
+  std::vector<NamedModel> models_;
+  std::map<std::string, std::size_t> families_;  // The first of `models_` with each FamilyName.
+  bool had_assets_ = false;                      // Before any companion became one.
   Inputs inputs_;
 };
 
@@ -200,6 +292,18 @@ std::optional<AssetSource> ChooseAsset(const Inputs& inputs, std::string_view na
   if (name.empty() && inputs.assets.size() == 1) return inputs.assets.front();
   const auto found = std::ranges::find(inputs.assets, name, &AssetSource::name);
   if (!name.empty() && found != inputs.assets.end()) return *found;
+  for (const AssetSource& asset : inputs.assets) {
+    const std::string entry = ToLower(asset.entry);
+    if (!entry.empty() && (ToLower(name) == entry || ToLower(name) == "geometry." + entry)) {
+      return asset;
+    }
+  }
+  if (name.empty() && !inputs.assets.empty() && !inputs.assets.front().entry.empty() &&
+      inputs.assets.front().path == inputs.assets.back().path) {
+    AssetSource first = inputs.assets.front();
+    first.entry.clear();  // Its reader then says that there are others.
+    return first;
+  }
 
   constexpr std::size_t kListed = 8;
   std::vector<std::string> names = NamesOf(inputs.assets);

@@ -4,8 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "bedrock/model_reader.h"
 #include "emberbox/internal/asset_io.h"
 #include "emberbox/internal/files.h"
+#include "import/neighbours.h"
 #include "origin.h"
 
 namespace emberbox::converters {
@@ -32,12 +34,25 @@ OpenedAsset Compile(Origin origin, Diagnostics& diagnostics) {
 
 }  // namespace
 
+std::optional<Json> ReadSource(const AssetSource& source, LoadContext& context) {
+  const FileFormat& format = *source.format;
+  std::optional<Json> definition = format.read != nullptr ? format.read(source.path, context)
+                                                          : format.read_source(source, context);
+  const bool has_merged =
+      format.read_source == bedrock::ReadGeometry || format.read_source == bedrock::ReadAnimations;
+  if (definition && definition->is_object() && !has_merged) {
+    bedrock::MergeAnimations(source.companions, *definition, context);
+  }
+  return definition;
+}
+
 std::optional<Json> Origin::Read(LoadContext& context) const {
   std::optional<Json> definition = text ? ParseJson(context.AddSource(source.path, *text),
                                                     DuplicateKeys::kWarn, context.diagnostics())
-                                        : source.format->read(source.path, context);
+                                        : ReadSource(source, context);
   if (!definition || !definition->is_object()) return definition;
   for (const std::filesystem::path& image : source.companions) {
+    if (!IsImagePath(image) || image == source.path) continue;
     std::optional<Bytes> bytes = context.ReadBytes(image);
     if (!bytes) return std::nullopt;
     const Source& place = context.AddSource(image, "");

@@ -12,6 +12,9 @@ namespace emberbox::converters {
 
 inline constexpr std::string_view kShippedPrefix = "emberbox:";
 
+/// What the source's format makes of its file and of the animations among its companions.
+[[nodiscard]] std::optional<Json> ReadSource(const AssetSource& source, LoadContext& context);
+
 /// All that is needed to read an asset's definition. Compiling uses the definition up, and few
 /// assets are exported as JSON, so those that are get read a second time.
 struct Origin {

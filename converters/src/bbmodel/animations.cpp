@@ -7,9 +7,8 @@
 #include <utility>
 
 #include "emberbox/converters/names.h"
-#include "emberbox/internal/easing.h"
-#include "emberbox/internal/molang.h"
 #include "emberbox/internal/text.h"
+#include "import/keys.h"
 
 namespace emberbox::converters::bbmodel {
 namespace {
@@ -23,35 +22,9 @@ struct ChannelName {
 constexpr std::array<ChannelName, 3> kChannels{
     {{"position", "pos", 0}, {"rotation", "rot", 0}, {"scale", "scale", 1}}};
 
-bool IsBlank(const Json& value) {
-  return value.is_null() || (value.is_string() && Trim(value.string()).empty());
-}
-
-/// A number, tidied, or else the Molang as it is written. Blank is 0.
-Json Expression(const Json& value) {
-  if (IsBlank(value) || value.ToNumber()) return Json(Tidy(value.number())).At(value.span());
-  return value;
-}
-
-/// Times are not tidied: a step at 7/24 s must not move past a frame that falls on it.
-Json Seconds(const Json& value) {
-  return value.ToNumber() ? Json(std::max(value.real(), 0.0F)).At(value.span()) : value;
-}
-
 /// Before version 3.7 a key is its own only data point.
 std::span<const Json> DataPoints(const Json& key) {
   return key["data_points"].items().empty() ? std::span(&key, 1) : key["data_points"].items();
-}
-
-/// "easeInOutQuad" as "in_out_quad".
-std::string EasingName(std::string_view theirs) {
-  if (theirs.starts_with("ease")) theirs.remove_prefix(4);
-  std::string name;
-  for (const char c : theirs) {
-    if (c >= 'A' && c <= 'Z' && !name.empty()) name += '_';
-    name += c;
-  }
-  return ToLower(name);
 }
 
 class ClipImporter {
@@ -70,11 +43,7 @@ class ClipImporter {
     if (loop.string() == "loop" || loop.boolean()) clip.Set("loop", true);
     if (loop.string() == "hold") clip.Set("loop", "hold");
     if (read_.Flag(animation_, "override")) clip.Set("blend", "replace");
-    for (const auto& [theirs, ours] :
-         {std::pair("anim_time_update", "clock"), std::pair("blend_weight", "weight"),
-          std::pair("start_delay", "startDelay"), std::pair("loop_delay", "loopDelay")}) {
-      if (!IsBlank(animation_[theirs])) clip.Set(ours, Expression(animation_[theirs]));
-    }
+    SetClipTiming(animation_, clip);
     clip.Set("axes", project_.OlderThan(5, 0) ? "bedrock" : "blockbench");
     for (const JsonMember& animator : read_.Map(animation_, "animators")) AddAnimator(animator);
     if (!parts_.is_null()) clip.Set("parts", std::move(parts_));
@@ -161,10 +130,10 @@ class ClipImporter {
       }
       WriteInterpolation(theirs, key);
       if (i > 0 && (is_bezier(i) || is_bezier(i - 1))) WriteHandle(theirs, "left", -0.1, key);
-      if (i + 1 < keys.size()) {
-        if (is_bezier(i) || is_bezier(i + 1)) WriteHandle(theirs, "right", 0.1, key);
-        WriteEasing(*keys[i + 1], key);
+      if (i + 1 < keys.size() && (is_bezier(i) || is_bezier(i + 1))) {
+        WriteHandle(theirs, "right", 0.1, key);
       }
+      if (i > 0) WriteEasing(theirs, out.back(), key);
       out.push_back(std::move(key));
     }
     const Json& first = out.front();
@@ -200,16 +169,10 @@ class ClipImporter {
   }
 
   /// GeckoLib puts an easing on the key that it arrives at, and we on the one that it leaves.
-  void WriteEasing(const Json& next, Json& key) const {
-    const Json& given = next["easing"];
-    if (given.string().empty() || given.string() == "linear") return;
-    const std::string name = EasingName(given.string());
-    if (std::ranges::count(vm::EasingNames(), name) == 0) {
-      return Warning(given, fmt::format("easing {} becomes linear", Quote(given.string())));
-    }
-    key.Set("easing", name);
-    if (!next["easingArgs"].items().empty()) {
-      Warning(next["easingArgs"], "the arguments of this easing are left out");
+  void WriteEasing(const Json& theirs, Json& before, const Json& key) const {
+    if (const Result<> done = SetEasing(theirs, before, key); !done) {
+      Warning(theirs["easing"], fmt::format("easing {} becomes linear: {}",
+                                            Quote(theirs["easing"].string()), done.error()));
     }
   }
 
@@ -246,12 +209,9 @@ class ClipImporter {
     events_.push_back(std::move(event));
   }
 
-  /// Games put anything here. Molang that assigns is run, and the rest is passed on as a name.
   void AddInstructions(const Json& script, Json& event) {
     if (IsBlank(script)) return;
-    const bool assigns =
-        std::ranges::any_of(molang::FindNames(script.string()), &molang::NameUse::assigned);
-    event.Set(assigns ? "script" : "name", assigns ? script : Json(Trim(script.string())));
+    SetInstruction(script, event);
     events_.push_back(std::move(event));
   }
 
@@ -266,6 +226,19 @@ class ClipImporter {
 };
 
 }  // namespace
+
+std::map<std::string, std::string> ParticleFiles(const Project& project) {
+  std::map<std::string, std::string> files;
+  for (const Json& animation : project.root["animations"].items()) {
+    for (const Json& key : animation["animators"]["effects"]["keyframes"].items()) {
+      for (const Json& point : DataPoints(key)) {
+        const std::string_view file = LastPathStep(point["file"].string());
+        if (!file.empty()) files.try_emplace(ToLower(point["effect"].string()), file);
+      }
+    }
+  }
+  return files;
+}
 
 Json ImportAnimations(const Project& project, const NodeNames& names) {
   const std::span<const Json> animations = project.read.List(project.root, "animations");

@@ -11,6 +11,7 @@
 #include "bbmodel/materials.h"
 #include "bbmodel/outliner.h"
 #include "bbmodel/project.h"
+#include "bedrock/attachments.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/text.h"
 
@@ -142,9 +143,8 @@ std::optional<Json> Read(const std::filesystem::path& path, LoadContext& context
   materials.WriteTo(model);
   model.Set("parts", std::move(parts));
   if (!animations.members().empty()) model.Set("animations", std::move(animations));
-  if (diagnostics.error_count() != errors) return std::nullopt;
-  InheritSpans(model);
-  return model;
+  bedrock::AttachParticles(ParticleFiles(project), model, context);
+  return Finish(std::move(model), errors, diagnostics);
 }
 
 }  // namespace emberbox::converters::bbmodel

@@ -3,23 +3,10 @@
 #include <utility>
 
 #include "bbmodel/elements.h"
-#include "emberbox/internal/exact_math.h"
 
 namespace emberbox::converters::bbmodel {
 namespace {
 
-struct SideName {
-  std::string_view theirs;
-  std::string_view ours;
-};
-
-/// In the order of the bits of `faceMask`.
-constexpr std::array<SideName, 6> kSides{{{"west", "left"},
-                                          {"east", "right"},
-                                          {"up", "top"},
-                                          {"down", "bottom"},
-                                          {"north", "front"},
-                                          {"south", "back"}}};
 constexpr int kAllFaces = 63;
 
 /// For each side, its material, or nothing if it is not drawn.
@@ -76,36 +63,12 @@ class CubeImporter {
       volume *= size[axis];
     }
     box_.Set("origin", TidyList(Subtract(origin, pivot)));
-    box_.Set("size", TidyList(KeepFloors(size)));
-    if (grow[0] != grow[1] || grow[0] != grow[2]) {
-      box_.Set("grow", TidyList(grow));
-    } else if (grow[0] != 0) {
-      box_.Set("grow", grow[0]);
-    }
+    box_.Set("size", TidyList(box_uv_ ? KeepFloors(size) : size));
+    SetGrow(box_, grow);
     SetUnlessZero(box_, "rot", angles);
     if (box_.Has("rot")) box_.Set("pivot", TidyList(Subtract(centre, pivot)));
     fractional_ = std::ranges::any_of(size, [](double s) { return Tidy(s) != std::round(s); });
     return volume < 0;
-  }
-
-  /// A Java block's way of keeping a turned cube as wide as the block.
-  static Point Rescale(const Point& angles) {
-    Point scale{1, 1, 1};
-    const auto* const turned = std::ranges::find_if(angles, [](double a) { return a != 0; });
-    if (turned == angles.end()) return scale;
-    const double cosine = CosDegrees(static_cast<float>(std::fmod(*turned, 360)));
-    if (std::abs(cosine) > 1e-3) scale.fill(1 / std::abs(cosine));
-    scale[static_cast<std::size_t>(turned - angles.begin())] = 1;
-    return scale;
-  }
-
-  /// Keeps tidying from lifting a size to a whole number that Blockbench's unwrap falls short of.
-  [[nodiscard]] Point KeepFloors(Point size) const {
-    if (!box_uv_) return size;
-    for (double& side : size) {
-      if (std::floor(Tidy(side)) > std::floor(side + 1e-7)) side = Tidy(side) - 1e-4;
-    }
-    return size;
   }
 
   void WriteBoxUv(SideMaterials sides) {
@@ -149,30 +112,14 @@ class CubeImporter {
       if (!sides[i]) continue;
       const Json& theirs = cube_["faces"][kSides[i].theirs];
       Json face = ObjectAt(theirs);
-      if (!box_uv_) WriteFaceUv(theirs, kSides[i].ours, face);
+      if (!box_uv_) {
+        SetFaceUv(face, kSides[i].ours, read_.Vector<4>(theirs["uv"], "uv"),
+                  read_.Number(theirs, "rotation"));
+      }
       if (*sides[i] != common) face.Set("material", *sides[i]);
-      const bool only_uv = face.members().size() == 1 && face.Has("uv");
-      faces.Set(kSides[i].ours, only_uv ? face["uv"] : face);
+      AddFace(faces, kSides[i].ours, face);
     }
-    if (faces.members().empty()) {
-      box_.Set("faceMask", 0);
-    } else {
-      box_.Set("faces", std::move(faces));
-    }
-  }
-
-  void WriteFaceUv(const Json& theirs, std::string_view side, Json& face) const {
-    Numbers<4> uv = read_.Vector<4>(theirs["uv"], "uv");
-    double rotation = read_.Number(theirs, "rotation");
-    if (side == "top") uv = {uv[2], uv[3], uv[0], uv[1]};
-    if (side == "bottom") {
-      // Our corners are theirs reflected, which also reverses the sense of a turn.
-      std::swap(uv[0], uv[2]);
-      rotation = -rotation;
-    }
-    face.Set("uv", TidyList(uv).At(theirs.span()));
-    rotation -= 360 * std::floor(rotation / 360);
-    if (rotation != 0) face.Set("rotation", Json(rotation).At(theirs["rotation"].span()));
+    SetFaces(box_, std::move(faces));
   }
 
   const Json& cube_;

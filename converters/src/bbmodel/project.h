@@ -8,6 +8,7 @@
 #include "emberbox/internal/json.h"
 #include "emberbox/internal/load_context.h"
 #include "import/import_tools.h"
+#include "import/shapes.h"
 
 namespace emberbox::converters::bbmodel {
 
@@ -40,9 +41,5 @@ struct NodeNames {
   std::map<std::string, std::string> parts_by_name;
   std::map<std::string, std::string> locators_by_name;
 };
-
-/// Blockbench's space has X and Y the other way round from model space, and the ground at 0.
-[[nodiscard]] inline Point ToModelPoint(const Point& p) { return {-p[0], 24 - p[1], p[2]}; }
-[[nodiscard]] inline Point ToModelAngles(const Point& a) { return {-a[0], -a[1], a[2]}; }
 
 }  // namespace emberbox::converters::bbmodel

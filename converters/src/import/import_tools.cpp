@@ -104,6 +104,12 @@ void InheritSpans(Json& value) {
   }
 }
 
+std::optional<Json> Finish(Json definition, std::size_t errors, const Diagnostics& diagnostics) {
+  if (diagnostics.error_count() != errors) return std::nullopt;
+  InheritSpans(definition);
+  return definition;
+}
+
 Result<Bytes> DecodeDataUrl(std::string_view url) {
   constexpr std::string_view kMarker = ";base64,";
   const std::size_t marker = url.find(kMarker);

@@ -59,6 +59,10 @@ void Append(Json& object, std::string key, Json value);
 /// diagnostics point into the original.
 void InheritSpans(Json& value);
 
+/// The definition with its spans inherited, or nothing if there have been errors since `errors`.
+[[nodiscard]] std::optional<Json> Finish(Json definition, std::size_t errors,
+                                         const Diagnostics& diagnostics);
+
 /// The bytes of a base64 "data:" URL.
 [[nodiscard]] Result<Bytes> DecodeDataUrl(std::string_view url);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -15,9 +16,17 @@
 namespace emberbox::converters {
 
 class ExportJob;
+struct AssetSource;
 
 /// A kind of file that we read, write or both. To add one, give it a row in src/formats.cpp.
 struct FileFormat {
+  /// What a file is taken for in a folder.
+  enum class Role : std::uint8_t {
+    kSource,     ///< An asset.
+    kExport,     ///< An asset, unless a source has its name.
+    kCompanion,  ///< Part of another asset.
+  };
+
   std::string_view name;       ///< As --from and --to spell it.
   std::string_view title;      ///< For file dialogs and messages.
   std::string_view extension;  ///< With its dot, in lower case.
@@ -29,9 +38,19 @@ struct FileFormat {
   std::optional<Json> (*read)(const std::filesystem::path& path, LoadContext& context) = nullptr;
   /// Adds its files to the job, reporting problems. Null if we do not write it.
   void (*write)(ExportJob& job) = nullptr;
+  /// In place of `read`, for a format that needs to know the source's entry or companions.
+  std::optional<Json> (*read_source)(const AssetSource& source, LoadContext& context) = nullptr;
+  /// The names of a file's entries, if it may hold several assets.
+  std::vector<std::string> (*list)(const std::filesystem::path& path) = nullptr;
+  /// Whether a file that is not JSON, and whose extension says nothing, is of this format.
+  bool (*sniff)(std::string_view text) = nullptr;
+  std::span<const std::string_view> other_extensions;
+  Role role = Role::kSource;
 
   [[nodiscard]] bool is_pack() const { return !kind; }
-  [[nodiscard]] bool readable() const { return read != nullptr || is_pack(); }
+  [[nodiscard]] bool readable() const {
+    return read != nullptr || read_source != nullptr || is_pack();
+  }
   [[nodiscard]] bool writable() const { return write != nullptr; }
   [[nodiscard]] bool Holds(AssetKind asset) const { return !kind || *kind == asset; }
 };

@@ -20,8 +20,9 @@ struct AssetSource {
   std::string name;
   const FileFormat* format = nullptr;
   std::optional<Pack> pack;  ///< Set if `path` is a pack.
-  /// Files to merge into it. An image replaces a model's texture.
+  /// Files to merge into it. An image replaces a model's texture, and animations add clips.
   std::vector<std::filesystem::path> companions;
+  std::string entry;  ///< Which of the file's geometries. Empty for the first.
 };
 
 struct Inputs {
@@ -37,7 +38,8 @@ struct FindOptions {
   const FileFormat* format = nullptr;
   /// A folder not to go down into, because it holds this run's output.
   std::filesystem::path skip;
-  /// Makes a named image a companion of the model before it, instead of an error.
+  /// Makes a named image a companion of a named model, as an animation file always is: of the one
+  /// with its name, or else the one before it.
   bool companions = false;
 };
 
@@ -47,8 +49,8 @@ struct FindOptions {
 [[nodiscard]] Inputs FindAssets(std::span<const std::string> arguments, const FindOptions& options,
                                 Diagnostics& diagnostics);
 
-/// The asset called `name`, or with an empty name the only one. Otherwise an error about `where`
-/// says what there is to choose from.
+/// The asset or geometry called `name`, or with an empty name the only asset or a lone file's first
+/// geometry. Otherwise an error about `where` says what there is to choose from.
 [[nodiscard]] std::optional<AssetSource> ChooseAsset(const Inputs& inputs, std::string_view name,
                                                      const std::filesystem::path& where,
                                                      Diagnostics& diagnostics);
