@@ -1,6 +1,7 @@
 emberbox_add_test(samples
   SOURCES
     ../model/model_support.cpp
+    beast_rigs_test.cpp
     biped_rigs_test.cpp
     console_effects_test.cpp
     console_type_effects_test.cpp
