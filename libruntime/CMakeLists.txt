@@ -1,5 +1,10 @@
 emberbox_add_library(emberbox_runtime
   src/asset.cpp
+  src/luanti/client.cpp
+  src/luanti/modifiers.cpp
+  src/luanti/packets.cpp
+  src/luanti/sprites.cpp
+  src/luanti/translation.cpp
   src/pack_reader.cpp
   src/pack_writer.cpp
   src/player.cpp
