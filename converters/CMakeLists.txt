@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Lua 5.4 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TinyGLTF REQUIRED)
 
@@ -36,6 +37,16 @@ emberbox_add_library(emberbox_converters
   src/bedrock/clips.cpp
   src/bedrock/geometry_file.cpp
   src/bedrock/model_reader.cpp
+  src/luanti/export.cpp
+  src/luanti/export_birth.cpp
+  src/luanti/export_look.cpp
+  src/luanti/export_values.cpp
+  src/luanti/import.cpp
+  src/luanti/lua_writer.cpp
+  src/luanti/prelude.cpp
+  src/luanti/probe.cpp
+  src/luanti/script.cpp
+  src/luanti/table_reader.cpp
   src/gltf/clip_baker.cpp
   src/gltf/document.cpp
   src/gltf/gltf_writer.cpp
@@ -48,6 +59,8 @@ emberbox_add_library(emberbox_converters
   src/import/shapes.cpp
   src/import/import_tools.cpp)
 target_link_libraries(emberbox_converters PUBLIC emberbox_runtime PRIVATE TinyGLTF::TinyGLTF)
+target_include_directories(emberbox_converters SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_link_libraries(emberbox_converters PRIVATE ${LUA_LIBRARIES})
 
 # The target `emberbox` is the shared library.
 add_executable(emberbox_cli

@@ -13,6 +13,7 @@
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/model_io.h"
 #include "emberbox/internal/text.h"
+#include "luanti/luanti.h"
 #include "origin.h"
 #include "writers.h"
 
@@ -79,6 +80,19 @@ constexpr auto kFormats = std::to_array<FileFormat>({
      .recognize = bedrock::RecognizeAnimations,
      .read_source = bedrock::ReadAnimations,
      .role = Role::kCompanion},
+    {.name = "luanti",
+     .title = "Luanti script",
+     .extension = ".lua",
+     .kind = AssetKind::kEffect,
+     .read = luanti::ReadScriptFile,
+     .write = luanti::WriteScript,
+     .is_asset = luanti::IsParticleScript},
+    {"luanti-json", "Luanti table", ".luanti.json", AssetKind::kEffect, luanti::RecognizeTable,
+     luanti::ReadJsonFile},
+    {"luanti-spawner", "Luanti spawner packet", ".spawner.bin", AssetKind::kEffect, nullptr,
+     luanti::ReadSpawnerFile},
+    {"luanti-particle", "Luanti particle packet", ".particle.bin", AssetKind::kEffect, nullptr,
+     luanti::ReadParticleFile},
     {"ebpack", "Emberbox pack", ".ebpack", std::nullopt, nullptr, nullptr, WriteLonePack},
     {"glb", "Binary glTF", ".glb", AssetKind::kModel, nullptr, nullptr, WriteGlb},
     {"gltf", "glTF", ".gltf", AssetKind::kModel, nullptr, nullptr, WriteGltf},

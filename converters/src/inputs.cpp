@@ -189,6 +189,7 @@ class Finder {
     const bool is_vague = LowerExtension(path) == ".json" || LowerExtension(path) == ".txt";
     const FileFormat* format = is_vague ? DetectFormat(path, ignored) : FormatOfPath(path);
     if (format == nullptr || !format->readable() || format->is_pack()) return nullptr;
+    if (format->is_asset != nullptr && !format->is_asset(path)) return nullptr;
     if (format->role == FileFormat::Role::kCompanion && options_.format != format) return nullptr;
     return options_.format == nullptr || options_.format == format ? format : nullptr;
   }

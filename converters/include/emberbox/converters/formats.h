@@ -46,6 +46,8 @@ struct FileFormat {
   bool (*sniff)(std::string_view text) = nullptr;
   std::span<const std::string_view> other_extensions;
   Role role = Role::kSource;
+  /// For an extension that unrelated files have too: whether one in a folder is an asset.
+  bool (*is_asset)(const std::filesystem::path& path) = nullptr;
 
   [[nodiscard]] bool is_pack() const { return !kind; }
   [[nodiscard]] bool readable() const {
