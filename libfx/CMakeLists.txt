@@ -3,6 +3,7 @@ emberbox_add_library(emberbox_fx
   src/effect_format.cpp
   src/effect_open.cpp
   src/effect_world.cpp
+  src/emit_surface.cpp
   src/host.cpp
   src/world_limits.cpp
   src/compile/birth.cpp
@@ -11,6 +12,7 @@ emberbox_add_library(emberbox_fx
   src/compile/compile_effect.cpp
   src/compile/definition.cpp
   src/compile/events.cpp
+  src/compile/forces.cpp
   src/compile/look.cpp
   src/compile/merge.cpp
   src/compile/motion.cpp
@@ -20,8 +22,10 @@ emberbox_add_library(emberbox_fx
   src/compile/sprites.cpp
   src/compile/step.cpp
   src/compile/values.cpp
+  src/compile/weather.cpp
   src/sim/collider.cpp
   src/sim/draw.cpp
+  src/sim/draw_order.cpp
   src/sim/inspect.cpp
   src/sim/kernels.cpp
   src/sim/particles.cpp
@@ -29,6 +33,7 @@ emberbox_add_library(emberbox_fx
   src/sim/schedule.cpp
   src/sim/shading.cpp
   src/sim/state.cpp
+  src/sim/strips.cpp
   src/sim/world.cpp
   src/sim/world_step.cpp)
 target_link_libraries(emberbox_fx PUBLIC emberbox_core PRIVATE PkgConfig::xxhash)

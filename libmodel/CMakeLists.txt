@@ -1,6 +1,7 @@
 emberbox_add_library(emberbox_model
   src/anim_overrides.cpp
   src/animator.cpp
+  src/compile/attachments.cpp
   src/compile/build.cpp
   src/compile/clips.cpp
   src/compile/compile_model.cpp

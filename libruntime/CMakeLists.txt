@@ -1,5 +1,7 @@
 emberbox_add_library(emberbox_runtime
+  src/actor.cpp
   src/asset.cpp
+  src/linker.cpp
   src/luanti/client.cpp
   src/luanti/modifiers.cpp
   src/luanti/packets.cpp
@@ -9,6 +11,7 @@ emberbox_add_library(emberbox_runtime
   src/pack_writer.cpp
   src/player.cpp
   src/player_settings.cpp
+  src/scene.cpp
   src/stage.cpp
   src/stage_art.cpp)
 target_compile_definitions(emberbox_runtime PRIVATE EMBERBOX_VERSION="${PROJECT_VERSION}")

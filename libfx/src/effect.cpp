@@ -1,5 +1,6 @@
 #include "emberbox/effect.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "effect_data.h"
@@ -18,6 +19,12 @@ const EffectPreview& Effect::preview() const { return data_->preview; }
 std::span<const EffectParam> Effect::params() const { return data_->systems[0].params; }
 std::span<const EmitterInfo> Effect::emitters() const { return data_->emitters; }
 std::span<const TexturePtr> Effect::textures() const { return data_->textures; }
+
+std::span<const std::shared_ptr<const Model>> Effect::models() const { return data_->models; }
+
+bool Effect::uses_surface() const {
+  return std::ranges::any_of(data_->systems[0].emitters, &fx::EmitterData::reads_surface);
+}
 
 std::optional<std::uint32_t> Effect::FindParam(std::string_view name) const {
   const std::string whole = ToLower(name);

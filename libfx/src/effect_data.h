@@ -39,6 +39,7 @@ struct EmitterData {
   std::string_view name;  ///< As in EmitterInfo.
   std::uint32_t name_hash = 0;
   std::uint32_t arguments = 0;  ///< How many passed values the birth program reads.
+  bool reads_surface = false;
   Routine begin, tick, signal, birth, step, settle, draw;
   ActionList signal_actions, birth_actions, step_actions;
 };
@@ -46,6 +47,7 @@ struct EmitterData {
 struct SystemData {
   const stored::System* stored = nullptr;
   double tick_rate = 0;
+  bool has_weather = false;
   std::vector<EffectParam> params;
   std::vector<EmitterData> emitters;
 
@@ -58,6 +60,7 @@ struct EffectData {
   Blob bytes;
   const stored::Effect* stored = nullptr;
   std::vector<TexturePtr> textures;
+  std::vector<std::shared_ptr<const Model>> models;
   std::vector<SystemData> systems;  ///< The effect itself, then its children.
   std::vector<EmitterInfo> emitters;
   EffectPreview preview;

@@ -75,7 +75,8 @@ TypePtr ValueType() {
 TypePtr ColorType() {
   static const TypePtr kType = Named(
       "Color",
-      "`#rrggbb`, `#rrggbbaa`, the name of an entry in the colour table, three or four values from "
+      "`#rrggbb`, `#rrggbbaa`, `surface` (the texel that it was born on), the name of an entry in "
+      "the colour table, three or four values from "
       "0 to 1, or one of the objects below. Colours are sRGB and mix without gamma.",
       OneOf({Text(), List(Value(), 3, 4),
              Object("Gradient", "A colour that follows an input.",
@@ -175,9 +176,10 @@ TypePtr ShapeType() {
       "Shape", "Where particles are born, in the emitter's frame.",
       {{"type",
         Choice({"point", "sphere", "hemisphere", "cone", "disc", "circle", "box", "hostBox", "line",
-                "points", "grid"}),
+                "points", "grid", "surface"}),
         "`hemisphere` and `cone` are parts of a sphere, `disc` is a flat one and `circle` its rim. "
-        "`hostBox` has the size that the game gives when it starts the effect.",
+        "`hostBox` has the size that the game gives when it starts the effect. `surface` is the "
+        "part of a model that the effect is attached to.",
         R"("point")"},
        {"offset", Value(), "Moves the shape. Three components.", "0", "m"},
        {"radius", Value(), "Round shapes: one radius, or three for an ellipsoid.", "1", "m"},
@@ -241,6 +243,45 @@ TypePtr VarsType() {
        {"draw", Script(), "For each particle before `look`. What it assigns is not kept."}});
 }
 
+TypePtr ForceType() {
+  return Object(
+      "Force", "An acceleration that depends on where a particle is or how it moves.",
+      {{"type", Choice({"attractor", "vortex", "wind", "curl"}),
+        "An `attractor` pulls towards `position`. A `vortex` pushes anticlockwise round the line "
+        "through it along `axis`. `wind` "
+        "draws the velocity towards its own. `curl` is a noise that swirls without bunching.",
+        kRequired},
+       {"strength", Value(),
+        "The acceleration; for `curl` its root mean square. For `wind`, the share of the "
+        "difference a second.",
+        "1", "m/s² or 1/s"},
+       {"position", Value(), "Attractor and vortex: the centre, in the emitter's frame.", "0", "m"},
+       {"radius", Value(),
+        "Attractor and vortex: the force falls evenly to nothing at this distance.", "", "m"},
+       {"axis", Value(), "Vortex: in the emitter's frame. The default is +Y, or +Z in 2D."},
+       {"pull", Value(), "Vortex: an acceleration towards the axis.", "0", "m/s²"},
+       {"velocity", Value(), "Wind: three components.", "0", "m/s"},
+       {"scale", Value(), "Curl: the size of a swirl.", "1", "m"},
+       {"speed", Value(), "Curl: how often the swirls change.", "0.3", "1/s"}});
+}
+
+TypePtr WeatherType() {
+  return Object(
+      "Weather",
+      "Rain or snow all round the camera, drawn by a shader with no particles. Where a game turns "
+      "that off it is an ordinary "
+      "emitter, and its `collide`, `kill` and events apply. It takes the place of `shape` and "
+      "`init`; `look` gives the sprite and blend.",
+      {{"area", Vector(Number(0.1, 1000), 3), "The box that is filled.", "[20, 14, 20]", "m"},
+       {"count", Value(), "How many drops it holds.", "2000"},
+       {"velocity", Value(), "Three components.", "[0, -8, 0]", "m/s"},
+       {"variation", Number(0, 0.9), "Drops are up to this share faster or slower.", "0.2"},
+       {"sway", Number(0), "How far drops swing from side to side, every four seconds.", "0", "m"},
+       {"size", Value(), "One value, or width and height.", "0.05", "m"},
+       {"color", Color(), "Multiplies the texture.", R"("#ffffff")"},
+       {"streak", Bool(), "Lays each drop's width along the velocity.", "false"}});
+}
+
 TypePtr MotionType() {
   return Object(
       "Motion",
@@ -250,6 +291,7 @@ TypePtr MotionType() {
        {"frame", Choice({"world", "birth"}),
         "Whether `acceleration` is along the world's axes, or the emitter's as they were at birth.",
         R"("world")"},
+       {"forces", List(ForceType(), 0, 16), "Added to `acceleration`."},
        {"drag", Value(), "One value, or one for each axis.", "0", "1/s"},
        {"jitter", Value(), "An acceleration whose ranges are drawn on every step.", "0", "m/s²"},
        {"damping", Value(), "A factor for each step; one value, or one for each axis.", "1"},
@@ -326,6 +368,8 @@ std::vector<Field> SpriteFields() {
       {"sheet", Vector(Integer(1, 8192), 2), "Columns and rows of slots.", "[16, 16]"},
       {"frames", kFrames, "Animates it."},
       {"patch", Value(), "Shows a random square, with this share of the side."},
+      {"surfacePatch", Value(),
+       "Shows this many texels a side of the `surface` shape's texture, from where it was born."},
       {"filter", Choice({"nearest", "linear"}), "How texels are sampled.", R"("nearest")"},
       {"wrap", Bool(), "The image repeats outside its edges.", "false"},
       {"blend",
@@ -348,11 +392,29 @@ TypePtr LookType() {
              {{"lit", Bool(), "False draws at full brightness, as with no `light`.", "true"},
               {"glow", Value(), "Levels to add, out of 15.", "0"},
               {"emissive", Value(), "Mixes from that brightness (0) to full (1).", "0"}});
+  const TypePtr ribbon = Object("Ribbon",
+                                "Joins an instance's particles, in birth order, into a band as "
+                                "wide as each of them. The sprite runs along it with life.",
+                                {{"across", Value(),
+                                  "The way its width lies, in the emitter's frame at birth. "
+                                  "Without it, it turns to the eye."}});
+  const TypePtr trail =
+      Object("Trail",
+             "A band along where each particle has been, as wide as it is high, in the middle "
+             "column of its sprite.",
+             {{"length", Number(0, 60),
+               "How far back it goes, to the nearest whole step for each point.", "0.25", "s"},
+              {"points", Integer(1, fx::kMaxTrailPoints),
+               "How many places are remembered, at 12 bytes each.", "8"},
+              {"endWidth", Number(0), "The share of the width that is left at its end.", "0"},
+              {"endAlpha", Number(0, 1), "The same for alpha.", "0"},
+              {"head", Bool(), "False draws the trail without the particle.", "true"}});
   std::vector<Field> fields{
       {"visible", Bool(), "False simulates it without drawing.", "true"},
       {"size", Value(), "Multiplies `init.size`; one value or two. Below 0 it is hidden.", "1"},
       {"color", Color(), "Multiplies the texture.", R"("#ffffff")"},
       {"alpha", Value(), "Multiplies the colour's alpha.", "1"},
+      {"brightness", Value(), "Multiplies the colour's red, green and blue.", "1"},
       {"facing",
        Choice({"view", "viewUpright", "lookAt", "lookAtUpright", "lookAtDirection", "directionX",
                "directionY", "directionZ", "emitterXY", "emitterXZ", "emitterYZ"}),
@@ -362,6 +424,17 @@ TypePtr LookType() {
        "`directionX`, `Y` and `Z` lay that axis along it. The rest lie in a plane of the emitter.",
        R"("view")"},
       {"direction", Value(), "For the direction facings. The default is the way it last moved."},
+      {"stretch", Value(),
+       "Adds this much of a second's travel to the width, and makes the default facing "
+       "`lookAtDirection`.",
+       "", "s"},
+      {"ribbon", ribbon, "Draws a band through the particles instead of quads."},
+      {"trail", trail, "Draws a band behind each particle."},
+      {"model", Path(),
+       "Draws each particle as this model, standing on it, scaled by its width and turned about Y "
+       "by its angle."},
+      {"sort", Bool(),
+       "Draws `alpha` and `premultiplied` quads from back to front. False is quicker.", "true"},
       {"light", light, "Makes it take the world's light."},
       {"sprites",
        List(Object("Sprite", "One of a pool. What it leaves out comes from the look.", sprite), 1,
@@ -370,7 +443,7 @@ TypePtr LookType() {
       {"tag", Text(), "A name for the game's own renderer."},
   };
   const std::vector<Field> own = SpriteFields();
-  fields.insert(fields.begin() + 4, own.begin(), own.end());
+  fields.insert(fields.begin() + 5, own.begin(), own.end());
   return Object("Look", "How a particle is drawn. Nothing here changes its state.", fields);
 }
 
@@ -389,6 +462,7 @@ TypePtr EmitterType() {
                  {"collide", CollideType(), "What stops them."},
                  {"kill", KillType(), "What ends them."},
                  {"look", LookType(), "How they are drawn."},
+                 {"weather", WeatherType(), "Makes it rain or snow."},
                  {"events", List(EventType(), 0, 256), "What they cause."}});
 }
 

@@ -28,7 +28,10 @@ class Opener {
     const stored::Effect& effect = *data_.stored;
     Require(effect.systems()->size() > 0 && effect.systems()->size() <= kMaxEmitters, "systems");
     Require(effect.prewarm() >= 0 && effect.prewarm() <= kMaxPrewarm, "pre-warm time");
-    Require(std::ranges::count(data_.textures, nullptr) == 0, "textures");
+    Require(
+        std::ranges::count(data_.textures, nullptr) + std::ranges::count(data_.models, nullptr) ==
+            0,
+        "textures or models");
     OpenPreview(*effect.preview());
     for (const stored::System* system : *effect.systems()) {
       if (problem_.empty()) OpenSystem(*system, data_.systems.emplace_back());
@@ -112,7 +115,10 @@ class Opener {
     for (const vm::Slot& slot : emitter.birth.program.slots) {
       const std::uint32_t argument = slot.id - SlotId(Table::kScratch, scratch::kArguments);
       if (argument < kMaxArguments) emitter.arguments = argument + 1;
+      emitter.reads_surface |= slot.id >= SlotId(Table::kScratch, scratch::kSurfacePosition) &&
+                               slot.id < SlotId(Table::kScratch, scratch::kFixed);
     }
+    CheckForms(stored);
     CheckSchedule(stored);
     CheckParticles(stored);
     CheckLook(*stored.look());
@@ -253,6 +259,27 @@ class Opener {
     }
   }
 
+  void CheckForms(const stored::Emitter& emitter) {
+    const stored::Look& look = *emitter.look();
+    Require(look.form() <= stored::Form::MAX &&
+                (look.form() != stored::Form::Model || look.model() < data_.models.size()),
+            "form");
+    if (const stored::Trail* trail = look.trail()) {
+      Require(trail->points() >= 1 && trail->points() <= kMaxTrailPoints &&
+                  std::uint64_t{trail->first_column()} + 3 * trail->points() <=
+                      emitter.particle_columns(),
+              "trail");
+    }
+    const stored::Weather* weather = emitter.weather();
+    if (weather == nullptr ||
+        !Require(weather->ports()->size() == weather::kCount && weather->area()->size() == 3,
+                 "weather"))
+      return;
+    system_->has_weather = true;
+    for (const stored::Port* port : *weather->ports())
+      CheckPorts({port}, emitter.emitter_columns());
+  }
+
   void CheckLook(const stored::Look& look) {
     const std::uint32_t materials = look.materials()->size();
     if (!Require(look.ports()->size() == look::kCount && materials >= 1 && materials <= 64 &&
@@ -271,14 +298,15 @@ class Opener {
   EffectData& data_;
   std::size_t allowance_;
   std::string problem_;
-  const SystemData* system_ = nullptr;
+  SystemData* system_ = nullptr;
   const stored::Emitter* emitter_ = nullptr;
 };
 
 }  // namespace
 }  // namespace fx
 
-Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures) {
+Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures,
+                             std::vector<std::shared_ptr<const Model>> models) {
   const ByteView view = bytes.bytes;
   const bool usable = view.size() >= 8 && view.size() < FLATBUFFERS_MAX_BUFFER_SIZE &&
                       reinterpret_cast<std::uintptr_t>(view.data()) % 4 == 0;
@@ -291,6 +319,7 @@ Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures) {
   data->bytes = std::move(bytes);
   data->stored = fx::stored::GetEffect(view.data());
   data->textures = std::move(textures);
+  data->models = std::move(models);
   const std::string problem = fx::Opener(*data).Open();
   if (!problem.empty()) return Failure("the effect is damaged: " + problem);
   return std::make_shared<const Effect>(std::move(data));

@@ -53,6 +53,12 @@ void EffectWorld::SetLightCurve(const std::array<float, 16>& brightness) {
   world_->environment().light_curve = brightness;
 }
 
+void EffectWorld::SetShaderWeather(bool on) { world_->environment().shader_weather = on; }
+
+void EffectWorld::SetViewer(const Position& position) {
+  if (fx::IsUsable(position)) world_->environment().viewer = position;
+}
+
 bool EffectWorld::SetLimits(const WorldLimits& limits) {
   if (!limits.Validate().empty()) return false;
   world_->SetLimits(limits);
@@ -90,6 +96,7 @@ bool EffectWorld::Teleport(EffectHandle effect, const Placement& placement) {
            // One that follows an object arrives when that is next looked up.
            system.instances[row].present = !system.instances[row].object;
            system.Arrive(row);
+           for (fx::Pool& pool : system.pools) pool.BreakRibbon(row);
          });
 }
 
@@ -132,6 +139,21 @@ void EffectWorld::AdvanceTo(double time) {
 double EffectWorld::time() const { return world_->time(); }
 std::span<const EffectNotice> EffectWorld::notices() const { return world_->notices(); }
 
+bool EffectWorld::SetVisible(EffectHandle effect, bool visible) {
+  return world_->ForEachMember(effect, [&](fx::Instance& instance) { instance.hidden = !visible; });
+}
+
+bool EffectWorld::ShowAt(EffectHandle effect, const Placement& placement) {
+  return fx::IsUsable(placement) &&
+         Apply(*world_, effect, [&](fx::System& system, std::uint32_t row) {
+           system.instances[row].shown = placement;
+         });
+}
+
+void EffectWorld::ShowLater(double seconds) {
+  world_->environment().draw_lead = seconds > 0 ? std::min(seconds, 1.0) : 0;
+}
+
 std::size_t EffectWorld::Draw(const View& view, const ParticleStreams& streams,
                               std::vector<ParticleBatch>& batches) const {
   const StandardFloatMode mode;
@@ -139,17 +161,19 @@ std::size_t EffectWorld::Draw(const View& view, const ParticleStreams& streams,
 }
 
 std::size_t EffectWorld::Draw(const View& view, ParticleDrawList& list) const {
-  const auto make_room = [count = particle_count()](auto& stream) {
+  const auto make_room = [](auto& stream, std::size_t count) {
     if (stream.size() < count) stream.resize(count + count / 2);
   };
-  make_room(list.instances);
-  make_room(list.uvs);
-  make_room(list.axes);
-  return Draw(view, {list.instances, list.uvs, list.axes}, list.batches);
+  make_room(list.instances, particle_count());
+  make_room(list.uvs, particle_count());
+  make_room(list.axes, particle_count());
+  make_room(list.vertices, strip_vertex_count());
+  return Draw(view, {list.instances, list.uvs, list.axes, list.vertices}, list.batches);
 }
 
 bool EffectWorld::IsAlive(EffectHandle effect) const { return world_->Find(effect) != nullptr; }
 std::size_t EffectWorld::particle_count() const { return world_->particle_count(); }
+std::size_t EffectWorld::strip_vertex_count() const { return world_->strip_vertex_count(); }
 WorldStats EffectWorld::Stats() const { return world_->Stats(); }
 std::uint64_t EffectWorld::Hash() const { return world_->Hash(); }
 

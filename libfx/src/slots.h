@@ -28,6 +28,7 @@ inline constexpr std::uint32_t kMaxEventDepth = 8;
 inline constexpr std::size_t kMaxEmitters = 1024;  ///< In an effect, with its children.
 inline constexpr float kMaxTickRate = 1000;
 inline constexpr float kMaxPrewarm = 60;
+inline constexpr std::uint32_t kMaxTrailPoints = 16;
 
 /// Places are floats measured from the instance's anchor, a double that stays near the emitter. An
 /// emitter in local space measures them in its own frame instead.
@@ -58,7 +59,13 @@ enum : std::uint32_t {
   kNormal,  ///< Of the surface that was hit: -1, 0 or 1 on each axis.
   kInside = kNormal + 3,
   kOutside,
-  kFixed,
+  // A point of the surface that the effect is attached to.
+  kSurfacePosition,
+  kSurfaceNormal = kSurfacePosition + 3,
+  kSurfaceColor = kSurfaceNormal + 3,
+  kSurfaceUv = kSurfaceColor + 4,
+  kSurfaceTexel = kSurfaceUv + 2,  ///< The size of one, in texture coordinates.
+  kFixed = kSurfaceTexel + 2,
   kMost = 4096,
 };
 }
@@ -90,7 +97,8 @@ enum : std::uint32_t {
   // From the eye, while drawing.
   kDrawAnchor = kBox + 3,
   kDrawOrigin = kDrawAnchor + 3,
-  kParams = kDrawOrigin + 3,
+  kDrawRotation = kDrawOrigin + 3,
+  kParams = kDrawRotation + 9,
   kMostParams = 1024,
 };
 }
@@ -118,8 +126,20 @@ enum : std::uint32_t {
   kGlow = kAxes + 6,
   kEmissive,
   kMaterial,
-  kTile,  ///< Id, data and face.
+  kAlong,  ///< From 0 to 1 along a ribbon.
+  kTile,   ///< Id, data and face.
   kCount = kTile + 3,
+};
+}
+
+/// What a shader needs to draw weather.
+namespace weather {
+enum : std::uint32_t {
+  kDrops,
+  kVelocity,
+  kSize = kVelocity + 3,
+  kColor = kSize + 2,
+  kCount = kColor + 4
 };
 }
 

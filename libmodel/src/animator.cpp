@@ -51,10 +51,15 @@ Animator& Animator::operator=(Animator&&) noexcept = default;
 Animator::~Animator() = default;
 
 void Animator::Advance(ModelInstance& instance, double seconds, std::vector<FiredEvent>* events) {
-  if (!(seconds > 0)) return;
+  const StandardFloatMode float_mode;
+  AdvanceTo(instance, instance.time() + seconds, events);
+}
+
+void Animator::AdvanceTo(ModelInstance& instance, double time, std::vector<FiredEvent>* events) {
+  if (!(time > instance.time())) return;
   const StandardFloatMode float_mode;
   const std::size_t before = events != nullptr ? events->size() : 0;
-  MoveTo(*workspace_, instance.state(), std::min(instance.time() + seconds, kEndOfTime), events);
+  MoveTo(*workspace_, instance.state(), std::min(time, kEndOfTime), events);
   if (events != nullptr) {
     std::ranges::sort(std::span(*events).subspan(before), {}, [](const FiredEvent& event) {
       return std::tuple(event.time, event.clip, event.event);
@@ -82,8 +87,9 @@ void Animator::Pose(const ModelInstance& instance, ModelPose& pose) {
   pose.matrices.resize(model.parts().size());
   pose.bones.resize(model.bones().size());
   pose.materials.resize(model.materials().size());
+  pose.signals.resize(model.signal_count());
   const std::array<const ModelInstance*, 1> instances = {&instance};
-  Pose(instances, {pose.parts, pose.matrices, pose.bones, pose.materials});
+  Pose(instances, {pose.parts, pose.matrices, pose.bones, pose.materials, pose.signals});
 }
 
 bool Animator::Pose(std::span<const ModelInstance* const> instances, const PoseOutput& output) {
@@ -97,7 +103,8 @@ bool Animator::Pose(std::span<const ModelInstance* const> instances, const PoseO
   };
   const auto matches = [&](const ModelInstance* one) { return one->model().get() == &model; };
   if (!fits(output.parts, parts) || !fits(output.matrices, parts) || !fits(output.bones, bones) ||
-      !fits(output.materials, materials) || !std::ranges::all_of(instances, matches)) {
+      !fits(output.materials, materials) || !fits(output.signals, model.signal_count()) ||
+      !std::ranges::all_of(instances, matches)) {
     return false;
   }
 
@@ -107,10 +114,10 @@ bool Animator::Pose(std::span<const ModelInstance* const> instances, const PoseO
   for (std::size_t first = 0; first < instances.size(); first += block) {
     const std::size_t count = std::min(block, instances.size() - first);
     for (std::size_t i = 0; i < count; ++i) states[i] = &instances[first + i]->state();
-    workspace_->Pose(
-        {states.data(), count},
-        {From(output.parts, first * parts), From(output.matrices, first * parts),
-         From(output.bones, first * bones), From(output.materials, first * materials)});
+    workspace_->Pose({states.data(), count},
+                     {From(output.parts, first * parts), From(output.matrices, first * parts),
+                      From(output.bones, first * bones), From(output.materials, first * materials),
+                      From(output.signals, first * model.signal_count())});
   }
   return true;
 }

@@ -38,6 +38,11 @@ std::string_view Model::description() const {
 
 std::span<const Part> Model::parts() const { return data_->rig->shown.parts; }
 std::span<const Locator> Model::locators() const { return data_->locators; }
+std::span<const Attachment> Model::attachments() const { return data_->rig->shown.attachments; }
+std::span<const std::shared_ptr<const Effect>> Model::effects() const {
+  return data_->rig->effects;
+}
+std::size_t Model::signal_count() const { return data_->rig->signals.size(); }
 std::span<const Clip> Model::clips() const { return data_->clips; }
 std::span<const Setting> Model::settings() const { return data_->rig->shown.settings; }
 std::span<const Skin> Model::skins() const { return data_->rig->shown.skins; }

@@ -21,6 +21,7 @@ struct Rig : Tables<Viewed> {
   Blob blob;
   std::vector<vm::Program> programs;
   std::vector<TexturePtr> textures;
+  std::vector<std::shared_ptr<const Effect>> effects;
   bool stepped = false;  ///< It keeps state, so time must pass in steps.
 
   /// The tables as the public interface shows them.
@@ -32,6 +33,7 @@ struct Rig : Tables<Viewed> {
     std::vector<NamedOffset> map_tex;
     std::vector<Track> tracks;
     std::vector<ClipEvent> events;
+    std::vector<Attachment> attachments;
   } shown;
 
   /// The variants that are in use, by the bits of what they were made from.

@@ -330,6 +330,28 @@ TypePtr YoungType() {
                   "[0, 0, 0]", "pixels"}});
 }
 
+TypePtr AttachmentType() {
+  return Object(
+      "Attachment",
+      "An effect that the model wears. It plays all the time, unless `when` or `clip` limits it or "
+      "a clip's `particle` event names it, and then only that starts it.",
+      {{"effect", Path(), "The effect's file, or \"emberbox:NAME\" for a shipped one."},
+       {"locator", Text(), "Where it hangs. An event's own locator takes the place of this."},
+       {"part", Text(), "Where it hangs, if not on a locator. By default the first part."},
+       {"pos", Triple(), "From there.", "[0, 0, 0]", "pixels"},
+       {"rot", Triple(),
+        "X first, then Y, then Z. Unturned, the effect's +Z is the creature's front.", "[0, 0, 0]",
+        "degrees"},
+       {"scale", Expression(0), "The size of the effect.", "1"},
+       {"params", Map(Expression()), "The effect's params, fed from the model on every step."},
+       {"when", Expression(), "It emits only while this is not 0.", "1"},
+       {"clip", Text(), "It emits only while this clip plays."},
+       {"from", Expression(0), "The time within that clip at which it starts.", "0", "seconds"},
+       {"to", Expression(0), "The time at which it stops. By default the clip's end.", "",
+        "seconds"},
+       Remove()});
+}
+
 TypePtr FileType() {
   return Object(
       "Model", "A box model. Its numbers may be Molang expressions in strings.",
@@ -371,6 +393,7 @@ TypePtr FileType() {
        {"scale", Expression(0), "The size of the whole model, about the ground.", "1"},
        {"yOffset", Expression(), "Moves the whole model down.", "0", "pixels"},
        {"animations", Map(ClipType()), "Clips, by name."},
+       {"effects", Map(AttachmentType()), "Attached effects, by name."},
        Allow()});
 }
 

@@ -191,6 +191,10 @@ bool ModelInstance::IsPlaying(std::uint32_t clip) const {
   return playback.scrubbed || playback.Wrap(played, at);
 }
 
+bool ModelInstance::WasStopped(std::uint32_t clip) const {
+  return clip < state_->playbacks.size() && state_->playbacks[clip].stopped;
+}
+
 bool ModelInstance::SetSkin(std::uint32_t skin) {
   State& state = *state_;
   const auto skins = state.base->skins();

@@ -31,7 +31,7 @@ class Checker {
         {"programs", &Checker::Programs}, {"parts", &Checker::Parts},
         {"settings", &Checker::Settings}, {"materials", &Checker::Materials},
         {"clips", &Checker::Clips},       {"boxes", &Checker::Boxes},
-        {"meshes", &Checker::Meshes}};
+        {"meshes", &Checker::Meshes},     {"effects", &Checker::Attachments}};
     for (const auto& [name, step] : steps) {
       (this->*step)();
       if (!ok_) return name;
@@ -183,6 +183,24 @@ class Checker {
     }
   }
 
+  void Attachments() {
+    for (const auto& effect : rig_.effects) That(effect != nullptr);
+    std::size_t next_signal = 0;
+    for (const AttachmentRecord& attachment : rig_.attachments) {
+      Name(attachment.name);
+      Below(attachment.effect, rig_.effects.size());
+      Below(attachment.part, rig_.joints.size());
+      BelowOrNone(attachment.locator, rig_.locators.size());
+      BelowOrNone(attachment.clip, rig_.clips.size());
+      Below(attachment.clip_row, rig_.header.rows);
+      Finite(attachment.place);
+      Within(attachment.signals, rig_.signals.size());
+      That(attachment.signals.first == next_signal && attachment.signals.count > 0);
+      next_signal += attachment.signals.count;
+    }
+    for (const SignalRecord& signal : rig_.signals) Numbers({&signal.value, 1}, rig_.header.rows);
+  }
+
   void Boxes() {
     const Geometry<Viewed>& geometry = rig_.geometry;
     That(geometry.bones.size() >= rig_.joints.size());
@@ -284,6 +302,23 @@ void Describe(Rig& rig) {
     return ClipEvent{event.time, static_cast<ClipEventType>(event.type), rig.Text(event.name),
                      event.locator};
   });
+  Convert(rig.attachments, rig.shown.attachments, [&](const AttachmentRecord& record) {
+    const auto& place = record.place;
+    Attachment attachment{rig.Text(record.name),
+                          record.effect,
+                          record.part,
+                          record.locator,
+                          {place[0], place[1], place[2]},
+                          {place[3], place[4], place[5]},
+                          place[6],
+                          record.by_event != 0,
+                          record.clip,
+                          record.signals.first};
+    for (const SignalRecord& signal : Slice(rig.signals, record.signals).subspan(1)) {
+      attachment.params.push_back(signal.param);
+    }
+    return attachment;
+  });
   rig.stepped =
       !rig.kept_rows.empty() || std::ranges::any_of(rig.clips, [](const ClipRecord& clip) {
         return (clip.flags & ClipRecord::kIntegrates) != 0;
@@ -335,13 +370,15 @@ std::unique_ptr<Data> MakeData(std::shared_ptr<const Rig> shared, std::span<cons
 
 }  // namespace model
 
-Result<ModelPtr> OpenModel(Blob bytes, std::vector<TexturePtr> textures) {
+Result<ModelPtr> OpenModel(Blob bytes, std::vector<TexturePtr> textures,
+                           std::vector<std::shared_ptr<const Effect>> effects) {
   if (reinterpret_cast<std::uintptr_t>(bytes.bytes.data()) % 8 != 0) {
     bytes = Blob::Own({bytes.bytes.begin(), bytes.bytes.end()});
   }
   auto rig = std::make_shared<model::Rig>();
   rig->blob = std::move(bytes);
   rig->textures = std::move(textures);
+  rig->effects = std::move(effects);
   if (auto read = model::ReadTables(rig->blob.bytes, *rig, rig->programs); !read) {
     return Failure("the model is damaged: " + read.error());
   }

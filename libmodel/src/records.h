@@ -142,6 +142,24 @@ struct ClipRecord {
   Range events;
 };
 
+struct AttachmentRecord {
+  Range name;
+  std::uint32_t effect = 0;
+  std::uint32_t part = 0;
+  std::uint32_t locator = kNoIndex;
+  std::array<float, 7> place{};  ///< Pos, rot and scale.
+  std::uint32_t by_event = 0;
+  std::uint32_t clip = kNoIndex;
+  std::uint32_t clip_row = 0;  ///< With a clip: 1 while that plays within `clip_range`.
+  Vec2 clip_range{};
+  Range signals;  ///< The condition, then the params.
+};
+
+struct SignalRecord {
+  std::uint32_t param = kNoIndex;
+  Number value;
+};
+
 struct BoxFace {
   enum : std::uint32_t { kAbsent, kUnwrapped, kRectangle };
 
@@ -228,6 +246,8 @@ struct Tables {
   List<TrackKey> keys;
   List<EventRecord> events;
   List<BoxRecord> boxes;
+  List<AttachmentRecord> attachments;
+  List<SignalRecord> signals;
   Geometry<List> geometry;
 };
 

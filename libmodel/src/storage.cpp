@@ -73,12 +73,14 @@ Blob WriteTables(const Tables<Owned>& tables, std::span<const vm::Program> progr
   const auto indices = b.CreateVector(geometry.indices);
   const auto faces = Write<stored::Face>(b, geometry.faces);
   const auto ranges = Write<stored::MeshRange>(b, geometry.ranges);
+  const auto attachments = Write<stored::Attachment>(b, tables.attachments);
+  const auto signals = Write<stored::Signal>(b, tables.signals);
   const auto header = std::bit_cast<stored::Header>(tables.header);
   stored::FinishModelBuffer(
       b, stored::CreateModel(b, &header, text, program_list, joints, locators, layers, map_tex,
                              settings, kept_rows, materials, skins, skin_textures, skin_values,
                              clips, tracks, keys, events, boxes, bones, shapes, vertices, indices,
-                             faces, ranges));
+                             faces, ranges, attachments, signals));
   const auto buffer = std::make_shared<const flatbuffers::DetachedBuffer>(b.Release());
   return {{buffer->data(), buffer->size()}, buffer};
 }
@@ -108,6 +110,8 @@ Result<> ReadTables(ByteView bytes, Tables<Viewed>& tables, std::vector<vm::Prog
   View(model.keys(), tables.keys);
   View(model.events(), tables.events);
   View(model.boxes(), tables.boxes);
+  View(model.attachments(), tables.attachments);
+  View(model.signals(), tables.signals);
   View(model.bones(), tables.geometry.bones);
   View(model.shapes(), tables.geometry.shapes);
   View(model.vertices(), tables.geometry.vertices);

@@ -185,6 +185,32 @@ void Workspace::WriteMaterials(std::span<MaterialPose> materials) {
   }
 }
 
+void Workspace::MarkClipRanges(std::span<const State* const> states, std::uint32_t clip) {
+  for (const AttachmentRecord& attachment : rig_->attachments) {
+    if (attachment.clip != clip) continue;
+    for (std::size_t lane = 0; lane < lanes_; ++lane) {
+      const float time = Row(kClipTimeRow)[lane];
+      const bool within = time >= attachment.clip_range[0] && time < attachment.clip_range[1];
+      const bool playing = Row(kClipWeightRow)[lane] != 0 && !states[lane]->playbacks[clip].stopped;
+      Row(attachment.clip_row)[lane] = within && playing ? 1 : 0;
+    }
+  }
+}
+
+void Workspace::WriteSignals(std::span<float> signals) {
+  for (std::size_t lane = 0; lane < lanes_; ++lane) {
+    const std::span<float> own = signals.subspan(lane * rig_->signals.size(), rig_->signals.size());
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const Number& number = rig_->signals[i].value;
+      own[i] = number.varies() ? Row(number.row)[lane] : number.value;
+    }
+    for (const AttachmentRecord& attachment : rig_->attachments) {
+      const bool held_back = attachment.clip != kNoIndex && Row(attachment.clip_row)[lane] == 0;
+      if (held_back) own[attachment.signals.first] = 0;
+    }
+  }
+}
+
 void Workspace::Pose(std::span<const State* const> states, const PoseOutput& output) {
   std::uint64_t directed = 0;
   for (std::size_t lane = 0; lane < states.size(); ++lane) {
@@ -197,12 +223,16 @@ void Workspace::Pose(std::span<const State* const> states, const PoseOutput& out
       if (channel.varies()) std::fill_n(Row(channel.row), lanes_, channel.value);
     }
   }
+  for (const AttachmentRecord& attachment : rig_->attachments) {
+    if (attachment.clip != kNoIndex) std::fill_n(Row(attachment.clip_row), lanes_, 0.0F);
+  }
   Run(rig_->header.rest);
   for (std::uint32_t clip = 0; clip < rig_->clips.size(); ++clip) {
     const bool on =
         (directed & ClipBit(clip)) != 0 ? PlaceClip(states, clip) : PlaceUndirected(states, clip);
     if (!on) continue;
     Run(rig_->clips[clip].weight);
+    MarkClipRanges(states, clip);
     const float* weights = Row(kClipWeightRow);
     if (std::any_of(weights, weights + lanes_, [](float weight) { return weight != 0; })) {
       Run(rig_->clips[clip].pose);
@@ -211,6 +241,7 @@ void Workspace::Pose(std::span<const State* const> states, const PoseOutput& out
   Run(rig_->header.finish);
   ApplyLayers(states);
   if (!output.materials.empty()) WriteMaterials(output.materials);
+  if (!output.signals.empty()) WriteSignals(output.signals);
   WritePoses(machine_.simd(), {rig_->joints, model_->geometry.bones, rig_->layers, rows_.data(),
                                stride_, lanes_, frames_.data(), output});
 }

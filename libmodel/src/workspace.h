@@ -43,6 +43,9 @@ class Workspace {
   void FireEvents(State& state, std::uint32_t clip, std::vector<FiredEvent>* events);
   void ApplyLayers(std::span<const State* const> states);
   void WriteMaterials(std::span<MaterialPose> materials);
+  /// Notes which of the attachments that span `clip`, the one just placed, are within their range.
+  void MarkClipRanges(std::span<const State* const> states, std::uint32_t clip);
+  void WriteSignals(std::span<float> signals);
 
   vm::Machine machine_;
   std::vector<float> rows_;

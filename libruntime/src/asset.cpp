@@ -3,10 +3,9 @@
 #include <utility>
 
 #include "emberbox/internal/asset_io.h"
-#include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/files.h"
-#include "emberbox/internal/model_io.h"
 #include "emberbox/internal/text.h"
+#include "linker.h"
 
 namespace emberbox {
 namespace {
@@ -44,12 +43,8 @@ std::string AssetName(const std::filesystem::path& path) {
 
 std::optional<Asset> CompileAsset(Json definition, AssetKind kind, std::string name,
                                   LoadContext& context) {
-  Asset asset{std::move(name)};
-  if (kind == AssetKind::kModel) {
-    asset.model = CompileModel(std::move(definition), context);
-  } else {
-    asset.effect = CompileEffect(std::move(definition), context);
-  }
+  Asset asset = Linker(context).Compile(std::move(definition), kind);
+  asset.name = std::move(name);
   if (asset.model == nullptr && asset.effect == nullptr) return std::nullopt;
   return asset;
 }

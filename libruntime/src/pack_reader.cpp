@@ -19,6 +19,7 @@ namespace {
 
 namespace stored = pack::stored;
 
+constexpr int kMostLinkDepth = 64;
 /// What one pack may decompress to in all.
 constexpr std::uint64_t kMostUnpackedBytes = std::uint64_t{2} << 30;
 
@@ -72,6 +73,7 @@ struct Pack::Contents {
   std::vector<Blob> blobs;
   std::vector<TexturePtr> textures;
   std::vector<std::optional<Asset>> assets;
+  std::vector<std::optional<Asset>> linked;
 
   Result<> ReadDirectory() {
     const Result<ByteView> bytes = FindDirectory(file.bytes);
@@ -97,6 +99,7 @@ struct Pack::Contents {
     blobs.resize(sections.size());
     textures.resize(SizeOf(directory->textures()));
     assets.resize(SizeOf(directory->assets()));
+    linked.resize(SizeOf(directory->linked()));
     return ReadEntries(bytes->size());
   }
 
@@ -114,10 +117,22 @@ struct Pack::Contents {
         return Damaged("a texture's entry is wrong");
       }
     }
+    const auto is_sound = [&](const stored::Asset& asset, std::size_t links) {
+      const auto all_below = [](const auto* list, std::size_t count) {
+        return list == nullptr ||
+               std::all_of(list->begin(), list->end(), [&](std::uint32_t i) { return i < count; });
+      };
+      return asset.kind() <= stored::Kind::MAX && asset.section() < sections.size() &&
+             spend(SizeOf(asset.name()) + SizeOf(asset.textures()) + SizeOf(asset.links())) &&
+             all_below(asset.textures(), textures.size()) && all_below(asset.links(), links);
+    };
+    for (std::uint32_t i = 0; i < linked.size(); ++i) {
+      if (!is_sound(*directory->linked()->Get(i), i))
+        return Damaged("a linked asset's entry is wrong");
+    }
     for (std::uint32_t i = 0; i < assets.size(); ++i) {
       const stored::Asset& asset = *directory->assets()->Get(i);
-      if (asset.kind() > stored::Kind::MAX || asset.section() >= sections.size() ||
-          !spend(asset.name()->size() + SizeOf(asset.textures())) ||
+      if (!is_sound(asset, linked.size()) ||
           (i > 0 && entries.back().name >= asset.name()->string_view())) {
         return Damaged("an asset's entry is wrong");
       }
@@ -125,8 +140,6 @@ struct Pack::Contents {
           entries.emplace_back(PackEntry{asset.name()->str(), static_cast<AssetKind>(asset.kind()),
                                          sections[asset.section()].size()});
       for (std::uint32_t t = 0; t < SizeOf(asset.textures()); ++t) {
-        if (asset.textures()->Get(t) >= textures.size())
-          return Damaged("an asset's texture is missing");
         entry.texture_bytes +=
             sections[directory->textures()->Get(asset.textures()->Get(t))->section()].size();
       }
@@ -162,24 +175,37 @@ struct Pack::Contents {
     });
   }
 
-  Result<Asset> OpenAsset(std::uint32_t index) {
-    const stored::Asset& asset = *directory->assets()->Get(index);
+  /// `opened` is where the asset is kept once it has been.
+  Result<Asset> OpenAsset(const stored::Asset& entry, std::optional<Asset>& opened, int depth) {
+    if (opened) return *opened;
+    if (depth > kMostLinkDepth) return Damaged("its links nest too deeply");
     std::vector<TexturePtr> own;
-    for (std::uint32_t t = 0; t < SizeOf(asset.textures()); ++t) {
-      const Result<TexturePtr> texture = OpenTexture(asset.textures()->Get(t));
+    for (std::uint32_t t = 0; t < SizeOf(entry.textures()); ++t) {
+      const Result<TexturePtr> texture = OpenTexture(entry.textures()->Get(t));
       if (!texture) return Failure(texture.error());
       own.push_back(*texture);
     }
-    const Result<Blob> bytes = OpenSection(asset.section());
+    std::vector<EffectPtr> effects;  // One of the wrong kind is null, which opening refuses.
+    std::vector<ModelPtr> models;
+    for (std::uint32_t l = 0; l < SizeOf(entry.links()); ++l) {
+      const std::uint32_t index = entry.links()->Get(l);
+      Result<Asset> link = OpenAsset(*directory->linked()->Get(index), linked[index], depth + 1);
+      if (!link) return link;
+      effects.push_back(link->effect);
+      models.push_back(link->model);
+    }
+    const Result<Blob> bytes = OpenSection(entry.section());
     if (!bytes) return Failure(bytes.error());
-    const std::string& asset_name = entries[index].name;
-    if (asset.kind() == stored::Kind::Model) {
-      return OpenModel(*bytes, std::move(own)).map([&](const ModelPtr& m) {
-        return Asset{asset_name, m};
+    const auto keep = [&](ModelPtr model, EffectPtr effect) {
+      return opened.emplace(Asset{entry.name()->str(), std::move(model), std::move(effect)});
+    };
+    if (entry.kind() == stored::Kind::Model) {
+      return OpenModel(*bytes, std::move(own), std::move(effects)).map([&](const ModelPtr& m) {
+        return keep(m, nullptr);
       });
     }
-    return OpenEffect(*bytes, std::move(own)).map([&](const EffectPtr& e) {
-      return Asset{asset_name, nullptr, e};
+    return OpenEffect(*bytes, std::move(own), std::move(models)).map([&](const EffectPtr& e) {
+      return keep(nullptr, e);
     });
   }
 };
@@ -224,9 +250,9 @@ std::optional<Asset> Pack::Load(std::string_view name, Diagnostics& diagnostics)
   }
   const auto index = static_cast<std::uint32_t>(entry - contents_->entries.begin());
   const std::scoped_lock lock(contents_->mutex);
-  if (contents_->assets[index]) return contents_->assets[index];
-  Result<Asset> asset = contents_->OpenAsset(index);
-  if (asset) return contents_->assets[index] = std::move(*asset);
+  Result<Asset> asset = contents_->OpenAsset(*contents_->directory->assets()->Get(index),
+                                             contents_->assets[index], 0);
+  if (asset) return std::move(*asset);
   diagnostics.Add(
       FileError(contents_->name, fmt::format("cannot load {}: {}", Quote(name), asset.error())));
   return std::nullopt;

@@ -22,18 +22,10 @@ class PackWriter {
   explicit PackWriter(bool compress) : compress_(compress) {}
 
   Result<> Add(const Asset& asset) {
-    stored::AssetT& entry = *directory_.assets.emplace_back(std::make_unique<stored::AssetT>());
-    entry.name = asset.name;
-    entry.kind = asset.model ? stored::Kind::Model : stored::Kind::Effect;
-    const ByteView bytes = asset.model ? ModelBytes(*asset.model) : EffectBytes(*asset.effect);
-    if (bytes.size() > pack::kMostSectionBytes) {
+    directory_.assets.push_back(Describe(asset));
+    if (too_large_) {
       return Failure(fmt::format("\"{}\" compiles to more than {} MiB", asset.name,
                                  pack::kMostSectionBytes >> 20));
-    }
-    entry.section = AddSection(bytes);
-    for (const TexturePtr& texture :
-         asset.model ? asset.model->textures() : asset.effect->textures()) {
-      entry.textures.push_back(AddTexture(*texture));
     }
     return CheckSize(body_.size());
   }
@@ -59,6 +51,37 @@ class PackWriter {
     if (size <= limits::kFileBytes) return {};
     return Failure(fmt::format("the pack would be larger than the limit of {} MiB; {}split it",
                                limits::kFileBytes >> 20, compress_ ? "" : "compress or "));
+  }
+
+  std::unique_ptr<stored::AssetT> Describe(const Asset& asset) {
+    auto entry = std::make_unique<stored::AssetT>();
+    entry->name = asset.name;
+    entry->kind = asset.model ? stored::Kind::Model : stored::Kind::Effect;
+    const ByteView bytes = asset.model ? ModelBytes(*asset.model) : EffectBytes(*asset.effect);
+    too_large_ |= bytes.size() > pack::kMostSectionBytes;
+    entry->section = AddSection(bytes);
+    for (const TexturePtr& texture :
+         asset.model ? asset.model->textures() : asset.effect->textures()) {
+      entry->textures.push_back(AddTexture(*texture));
+    }
+    if (asset.model) {
+      for (const EffectPtr& effect : asset.model->effects())
+        entry->links.push_back(AddLinked({.effect = effect}));
+    } else {
+      for (const ModelPtr& model : asset.effect->models())
+        entry->links.push_back(AddLinked({.model = model}));
+    }
+    return entry;
+  }
+
+  /// Creatures that wear equal effects get the same one back, and so share its particle pools.
+  std::uint32_t AddLinked(const Asset& asset) {
+    std::unique_ptr<stored::AssetT> entry = Describe(asset);
+    const auto [known, is_new] =
+        linked_.try_emplace({entry->section, entry->textures, entry->links},
+                            static_cast<std::uint32_t>(linked_.size()));
+    if (is_new) directory_.linked.push_back(std::move(entry));
+    return known->second;
   }
 
   /// Equal bytes are stored once.
@@ -98,9 +121,13 @@ class PackWriter {
   }
 
   bool compress_;
+  bool too_large_ = false;
   stored::DirectoryT directory_;
   Bytes body_;
   std::map<std::string_view, std::uint32_t> sections_;
+  std::map<std::tuple<std::uint32_t, std::vector<std::uint32_t>, std::vector<std::uint32_t>>,
+           std::uint32_t>
+      linked_;
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::string_view>, std::uint32_t> textures_;
 };
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "emberbox/animator.h"
+#include "checkpoints.h"
+#include "emberbox/scene.h"
 #include "player_settings.h"
 
 namespace emberbox {
@@ -11,83 +12,67 @@ namespace {
 
 constexpr double kLatestTime = 1e9;
 
-/// Earlier states of a world. As they fill their memory, every second one goes.
-class Checkpoints {
- public:
-  struct Entry {
-    std::int64_t step;
-    EffectWorld world;
-    std::size_t bytes;
-  };
-
-  /// Keeps `world` if `step` is due and new.
-  void Offer(std::int64_t step, const EffectWorld& world) {
-    if (step % spacing_ != 0 || (!entries_.empty() && step <= entries_.back().step)) return;
-    const std::size_t bytes = world.Stats().bytes;
-    while (entries_.size() > 1 && (entries_.size() >= kMost || bytes_ + bytes > kMostBytes)) Thin();
-    if (!entries_.empty() && (step % spacing_ != 0 || bytes > kMostBytes / 2)) return;
-    entries_.push_back({step, world, bytes});
-    bytes_ += bytes;
-  }
-
-  /// The last one that is not after `step`. Step 0 is always there.
-  [[nodiscard]] const Entry& Before(std::int64_t step) const {
-    return *std::prev(std::ranges::upper_bound(entries_, step, {}, &Entry::step));
-  }
-
- private:
-  static constexpr std::size_t kMost = 64;
-  static constexpr std::size_t kMostBytes = std::size_t{128} << 20;
-
-  void Thin() {
-    spacing_ *= 2;
-    std::erase_if(entries_, [&](const Entry& entry) { return entry.step % spacing_ != 0; });
-    bytes_ = 0;
-    for (const Entry& entry : entries_) bytes_ += entry.bytes;
-  }
-
-  std::vector<Entry> entries_;
-  std::int64_t spacing_ = 32;
-  std::size_t bytes_ = 0;
-};
-
 }  // namespace
 
 struct Player::State {
-  State(Asset own_asset, Simd simd) : asset(std::move(own_asset)), animator(simd), world(simd) {}
+  State(Asset own_asset, Simd simd) : asset(std::move(own_asset)), scene(simd), animator(simd) {}
+
+  /// A lone effect needs no scene, so its world is driven directly, at the effect's own rate.
+  void AdvanceTo(double to) {
+    if (actor) return scene.AdvanceTo(to);
+    scene.effects().AdvanceTo(to);
+  }
 
   /// The emitter is moved once for each step, so the frames that were shown leave no trace.
-  void SeekEffect() {
-    const double rate = asset.effect->tick_rate();
-    const auto wanted = static_cast<std::int64_t>(std::floor(time * rate + 1e-4));
+  void Replay(double to) {
+    const double rate = actor ? Scene::kTickRate : asset.effect->tick_rate();
+    const auto wanted = static_cast<std::int64_t>(std::floor(to * rate + 1e-4));
     const Checkpoints::Entry& checkpoint = checkpoints.Before(wanted);
-    if (time < shown || checkpoint.step > step) {
-      world = checkpoint.world;
+    if (to < time || checkpoint.step > step) {
+      scene = checkpoint.scene;
       step = checkpoint.step;
     }
-    while (step < wanted && world.IsAlive(effect)) {
+    while (step < wanted && (actor || scene.effects().IsAlive(effect))) {
       const double next = static_cast<double>(++step) / rate;
-      if (stage) world.Move(effect, stage->EmitterAt(next));
-      world.AdvanceTo(next);
-      checkpoints.Offer(step, world);
+      if (stage) scene.effects().Move(effect, stage->EmitterAt(next));
+      AdvanceTo(next);
+      checkpoints.Offer(step, scene);
     }
-    world.AdvanceTo(time);
-    shown = time;
+    AdvanceTo(to);
+  }
+
+  void Start(const PlayerOptions& options, Diagnostics& diagnostics) {
+    if (asset.effect) {
+      const std::vector<ParamValue> params = ResolveSettings(options, *asset.effect, diagnostics);
+      effect = scene.effects().Spawn(asset.effect,
+                                     {.placement = stage ? stage->EmitterAt(0) : Placement(),
+                                      .seed = options.seed,
+                                      .params = params});
+      if (!effect) diagnostics.Error({}, "the effect has more emitters than the limits allow");
+    } else if (asset.model->attachments().empty()) {
+      return ApplySettings(options, bare.emplace(asset.model, options.seed), diagnostics);
+    } else {
+      actor = scene.Add(asset.model, {}, options.seed);
+      ApplySettings(options, *scene.model(actor), diagnostics);
+    }
+    AdvanceTo(0);
+    checkpoints.Offer(0, scene);
   }
 
   Asset asset;
   double time = 0;
   std::optional<Stage> stage;
 
-  Animator animator;
-  std::optional<ModelInstance> model;
-  ModelPose pose;
-
-  EffectWorld world;
+  Scene scene;
+  ActorHandle actor;
   EffectHandle effect;
   std::int64_t step = 0;
-  double shown = 0;
   Checkpoints checkpoints;
+
+  /// A model that wears no effects can be posed at any time without playing up to it.
+  std::optional<ModelInstance> bare;
+  Animator animator;
+  ModelPose bare_pose;
 };
 
 Player::Player(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -99,20 +84,12 @@ std::optional<Player> Player::Create(Asset asset, const PlayerOptions& options,
                                      Diagnostics& diagnostics) {
   const std::size_t errors = diagnostics.error_count();
   auto state = std::make_unique<State>(std::move(asset), options.simd);
-  if (options.stage) state->world.SetHost(&state->stage.emplace(*options.stage));
-  if (!state->world.SetLimits(options.limits)) diagnostics.Error({}, options.limits.Validate());
-  if (state->asset.model) {
-    ApplySettings(options, state->model.emplace(state->asset.model, options.seed), diagnostics);
-  } else if (state->asset.effect) {
-    const std::vector<ParamValue> params =
-        ResolveSettings(options, *state->asset.effect, diagnostics);
-    state->effect = state->world.Spawn(
-        state->asset.effect, {.placement = state->stage ? state->stage->EmitterAt(0) : Placement(),
-                              .seed = options.seed,
-                              .params = params});
-    if (!state->effect) diagnostics.Error({}, "the effect has more emitters than the limits allow");
-    state->world.Advance(0);
-    state->checkpoints.Offer(0, state->world);
+  EffectWorld& world = state->scene.effects();
+  if (options.stage) world.SetHost(&state->stage.emplace(*options.stage));
+  world.SetShaderWeather(options.shader_weather);
+  if (!world.SetLimits(options.limits)) diagnostics.Error({}, options.limits.Validate());
+  if (state->asset.model || state->asset.effect) {
+    state->Start(options, diagnostics);
   } else {
     diagnostics.Error({}, "there is nothing to play");
   }
@@ -124,23 +101,32 @@ std::optional<Player> Player::Create(Asset asset, const PlayerOptions& options,
 
 void Player::Seek(double time) {
   State& state = *state_;
-  state.time = time > 0 ? std::min(time, kLatestTime) : 0;
-  if (!state.model) return state.SeekEffect();
-  state.animator.Seek(*state.model, state.time);
-  state.animator.Pose(*state.model, state.pose);
+  time = time > 0 ? std::min(time, kLatestTime) : 0;
+  if (state.bare) {
+    state.animator.Seek(*state.bare, time);
+    state.animator.Pose(*state.bare, state.bare_pose);
+  } else {
+    state.Replay(time);
+  }
+  state.time = time;
 }
 
 double Player::time() const { return state_->time; }
 const Asset& Player::asset() const { return state_->asset; }
-const ModelInstance* Player::model() const { return state_->model ? &*state_->model : nullptr; }
-const ModelPose* Player::pose() const { return state_->model ? &state_->pose : nullptr; }
-const EffectWorld& Player::world() const { return state_->world; }
+const EffectWorld& Player::world() const { return state_->scene.effects(); }
 const Stage* Player::stage() const { return state_->stage ? &*state_->stage : nullptr; }
 
+const ModelInstance* Player::model() const {
+  return state_->bare ? &*state_->bare : state_->scene.model(state_->actor);
+}
+
+const ModelPose* Player::pose() const {
+  return state_->bare ? &state_->bare_pose : state_->scene.pose(state_->actor);
+}
+
 WorldBounds Player::LiveBounds() const {
-  WorldBounds bounds = state_->world.LiveBounds();
-  if (!state_->model) return bounds;
-  const Bounds posed = PosedBounds(*state_->pose.model, state_->pose.bones);
+  WorldBounds bounds = world().LiveBounds();
+  const Bounds posed = pose() != nullptr ? PosedBounds(*pose()->model, pose()->bones) : Bounds();
   if (posed.empty()) return bounds;
   for (const Vec3& corner : {posed.min, posed.max})
     bounds.Include({corner[0], corner[1], corner[2]});

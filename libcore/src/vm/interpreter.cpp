@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 
 #include "emberbox/internal/limits.h"
 #include "emberbox/internal/program.h"
@@ -82,13 +83,31 @@ HWY_INLINE void Sweep(float* out, std::size_t count, const Function& function,
   for (std::size_t i = 0; i < count; i += kLanes) hn::StoreU(function(inputs[i]...), kD, out + i);
 }
 
+/// The same for an operation so short that the loop's own instructions would be most of the work.
+template <typename Function, typename... Inputs>
+HWY_INLINE void SweepUnrolled(float* out, std::size_t count, const Function& function,
+                              const Inputs&... inputs) {
+  std::size_t i = 0;
+  for (; kLanes > 1 && i + 4 * kLanes <= count; i += 4 * kLanes) {
+    const V first = function(inputs[i]...);
+    const V second = function(inputs[i + kLanes]...);
+    const V third = function(inputs[i + 2 * kLanes]...);
+    const V fourth = function(inputs[i + 3 * kLanes]...);
+    hn::StoreU(first, kD, out + i);
+    hn::StoreU(second, kD, out + i + kLanes);
+    hn::StoreU(third, kD, out + i + 2 * kLanes);
+    hn::StoreU(fourth, kD, out + i + 3 * kLanes);
+  }
+  for (; i < count; i += kLanes) hn::StoreU(function(inputs[i]...), kD, out + i);
+}
+
 /// Makes a loop for each mix of uniform and varying operands, so that uniform ones stay in
 /// processor registers.
 template <std::size_t kArity, typename Function, typename... Inputs>
 HWY_INLINE void SweepEach(float* out, std::size_t count, const Function& function,
                           const Operand* operands, const Inputs... inputs) {
   if constexpr (sizeof...(Inputs) == kArity) {
-    Sweep(out, count, function, inputs...);
+    SweepUnrolled(out, count, function, inputs...);
   } else if (operands->uniform) {
     SweepEach<kArity>(out, count, function, operands + 1, inputs...,
                       Broadcast{hn::Set(kD, *operands->values)});
@@ -176,6 +195,19 @@ HWY_INLINE VI Passed(V key, V x) { return hn::BitCast(kDi, hn::VecFromMask(kD, h
 void Search(const Job& job) {
   const float* keys = job.table;
   const std::uint32_t size = job.table_size;
+  if (size <= 4 && !job.in[0].uniform) {
+    // The keys stay in registers. Nothing passes a NaN, so that stands for those that are missing.
+    const auto key = [=](std::uint32_t k) HWY_ATTR {
+      return hn::Set(kD, k < size ? keys[k] : std::numeric_limits<float>::quiet_NaN());
+    };
+    return Sweep(
+        job.out, job.count,
+        [k0 = key(0), k1 = key(1), k2 = key(2), k3 = key(3)](V x) HWY_ATTR {
+          return hn::BitCast(kD, hn::Neg(hn::Add(hn::Add(Passed(k0, x), Passed(k1, x)),
+                                                 hn::Add(Passed(k2, x), Passed(k3, x)))));
+        },
+        Varying{job.in[0].values});
+  }
   if (size <= 12) {
     return job.Long1([=](V x) HWY_ATTR {
       VI count = hn::Zero(kDi);

@@ -16,6 +16,8 @@
 /// Particle effects as assets. They run in world space: metres, seconds and degrees, with +Y up.
 namespace emberbox {
 
+class Model;
+
 namespace fx {
 struct EffectData;
 }
@@ -94,6 +96,10 @@ class EMBERBOX_API Effect {
   /// Its own emitters first.
   [[nodiscard]] std::span<const EmitterInfo> emitters() const;
   [[nodiscard]] std::span<const TexturePtr> textures() const;
+  /// The models that its particles are drawn as.
+  [[nodiscard]] std::span<const std::shared_ptr<const Model>> models() const;
+  /// Whether one of its own emitters bears from SpawnOptions::surface.
+  [[nodiscard]] bool uses_surface() const;
 
   /// In any letter case, with or without "v." or "q.".
   [[nodiscard]] std::optional<std::uint32_t> FindParam(std::string_view name) const;

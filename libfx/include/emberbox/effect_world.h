@@ -13,6 +13,7 @@
 
 #include "emberbox/api.h"
 #include "emberbox/effect.h"
+#include "emberbox/emit_surface.h"
 #include "emberbox/host.h"
 #include "emberbox/particle_draw.h"
 #include "emberbox/simd.h"
@@ -70,6 +71,8 @@ struct SpawnOptions {
   std::optional<std::uint32_t> object;
   /// Stays until it is stopped even when it has nothing left to do, so that Emit can feed it.
   bool keep = false;
+  /// What the `surface` shape bears from, such as a part of a model.
+  std::shared_ptr<const EmitSurface> surface;
 };
 
 /// A `notify` action that fired.
@@ -141,6 +144,12 @@ class EMBERBOX_API EffectWorld {
   /// The brightness, from 0 to 1, of each light level.
   void SetLightCurve(const std::array<float, 16>& brightness);
 
+  /// Weather is drawn by a shader, as batches of kind kWeather, unless this turns that off. Then it
+  /// is ordinary particles, born around the viewer.
+  void SetShaderWeather(bool on);
+  /// Effects that have weather move here with each Advance. Games set it to the camera's place.
+  void SetViewer(const Position& position);
+
   /// The effect starts at the next Advance, which may be of 0 seconds. The handle is null if a
   /// limit or the options forbid it.
   EffectHandle Spawn(const EffectPtr& effect, const SpawnOptions& options = {});
@@ -175,6 +184,13 @@ class EMBERBOX_API EffectWorld {
   /// What fired during the last Advance, in order.
   [[nodiscard]] std::span<const EffectNotice> notices() const;
 
+  /// These three change the picture and never the state. The first leaves an effect out of draw
+  /// data, for culling. The other two last until the next Advance: one draws an effect's local
+  /// particles as if it stood elsewhere, and one interpolates as if it were `seconds` later.
+  bool SetVisible(EffectHandle effect, bool visible);
+  bool ShowAt(EffectHandle effect, const Placement& placement);
+  void ShowLater(double seconds);
+
   /// Writes draw data, replaces `batches`, and returns how many particles it wrote.
   std::size_t Draw(const View& view, const ParticleStreams& streams,
                    std::vector<ParticleBatch>& batches) const;
@@ -182,6 +198,8 @@ class EMBERBOX_API EffectWorld {
 
   [[nodiscard]] bool IsAlive(EffectHandle effect) const;
   [[nodiscard]] std::size_t particle_count() const;
+  /// At least as many as ribbons and trails will write.
+  [[nodiscard]] std::size_t strip_vertex_count() const;
   [[nodiscard]] WorldStats Stats() const;
   /// The particles of one effect and its children, or with a null handle of all, ordered by
   /// instance, emitter and birth. Colours are lit as `view` says; it is never interpolated.

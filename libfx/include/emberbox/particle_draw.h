@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -49,8 +50,40 @@ struct ParticleAxes {
   Vec3 up;
 };
 
-/// Particles that one call draws: entries [first, first + count) of each stream that it uses.
+/// A corner of a triangle strip. Separate ribbons are joined by triangles of no area.
+struct StripVertex {
+  Vec3 position;  ///< From View::eye.
+  std::array<std::uint8_t, 4> color;
+  Vec2 uv;
+};
+
+/// Rain or snow that has no state: a vertex shader places drop i of ParticleBatch::count at
+///
+///     (fract(h + offsets[i % 4]) - 0.5) * area
+///
+/// from the eye, where h is any three fixed random numbers from 0 to 1 for that drop. The offsets
+/// carry the fall and the camera's own movement, so the drops keep their places in the world.
+struct WeatherDraw {
+  Vec3 area{};
+  std::array<Vec3, 4> offsets{};
+  Vec3 velocity{};
+  Vec2 size{};
+  Vec4 color{};
+  float sway = 0;        ///< Metres from side to side,
+  float sway_phase = 0;  ///< and how far through that swing, from 0 to 1.
+  bool streak = false;   ///< The quad's width lies along the velocity, rolled towards the eye.
+};
+
+enum class BatchKind : std::uint8_t {
+  kQuads,    ///< Of `instances`, and of `uvs` and `axes` where the batch has them.
+  kStrip,    ///< One triangle strip of `vertices`.
+  kModels,   ///< `model` at each of `instances` and `axes`: see ParticlePlacement.
+  kWeather,  ///< `count` drops, from no stream.
+};
+
+/// What one call draws: entries [first, first + count) of each stream that it uses.
 struct ParticleBatch {
+  BatchKind kind = BatchKind::kQuads;
   std::uint32_t first = 0;
   std::uint32_t count = 0;
   const Texture* texture = nullptr;  ///< Never null: an emitter with no texture draws a disc.
@@ -65,7 +98,14 @@ struct ParticleBatch {
   std::string_view emitter;
   std::string_view layer;
   std::string_view tag;  ///< For the game's own renderer.
+  const std::shared_ptr<const Model>* model = nullptr;
+  WeatherDraw weather;
 };
+
+/// The matrix, from the eye, of a particle that is a model. The model stands on the particle, is
+/// scaled by its width, faces out of the quad that it replaces and turns about its own up.
+[[nodiscard]] EMBERBOX_API Affine ParticlePlacement(const ParticleInstance& instance,
+                                                    const ParticleAxes& axes);
 
 /// The caller's memory for draw data, such as mapped GPU buffers. Each stream needs room for
 /// EffectWorld::particle_count() entries; particles that do not fit in all three are left out.
@@ -73,6 +113,7 @@ struct ParticleStreams {
   std::span<ParticleInstance> instances;
   std::span<Vec4> uvs;
   std::span<ParticleAxes> axes;
+  std::span<StripVertex> vertices;  ///< Room for EffectWorld::strip_vertex_count().
 };
 
 /// Draw data in memory of its own. Drawing into it again allocates only if it must grow. What it
@@ -82,6 +123,7 @@ struct ParticleDrawList {
   std::vector<Vec4> uvs;
   std::vector<ParticleAxes> axes;
   std::vector<ParticleBatch> batches;  ///< In the order to draw them.
+  std::vector<StripVertex> vertices;
 };
 
 }  // namespace emberbox

@@ -23,6 +23,14 @@ void StartAttributes(Pass& pass) {
               pass.Load3(Table::kInstance, instance::kRotation + 3 * row));
   }
 
+  const bool on_surface = build.definition.Child("shape")["type"].string() == "surface";
+  std::uint32_t input = scratch::kSurfaceColor;
+  for (const char* name :
+       {"color.r", "color.g", "color.b", "color.a", "u", "v", "texel_u", "texel_v"}) {
+    pass.Set(std::string("surface_") + name,
+             on_surface ? pass.Load(Table::kScratch, input++) : pass.Constant(1));
+  }
+
   for (const std::string& name : build.particle_variables) {
     pass.Set(VariableAttribute(name), pass.ReadShared(name));
   }
@@ -83,6 +91,11 @@ Node3 Aim(const Fields& aim, const Node3& position) {
 
 void Launch(Pass& pass) {
   const Fields init(pass, "init");
+  pass.Set("lifetime", init.Number("lifetime"));
+  const Node2 size = init.Factors2("size");
+  pass.Set("width", size[0]);
+  if (!size[1].SameAs(size[0])) pass.Set("height", size[1]);
+
   const bool local = pass.build().out.local;
   const ShapePoint point = SampleShape(Fields(pass, "shape"));
   const Node3 offset = local ? point.position : pass.ToWorld(point.position);
@@ -115,18 +128,25 @@ void CompileBirth(Pass& pass) {
   const Fields vars(pass, "vars");
   pass.Run(vars["birth"], vars.Site("birth"), pass.Constant(1));
 
-  const Fields init(pass, "init");
-  pass.Set("lifetime", init.Number("lifetime"));
-  const Node2 size = init.Factors2("size");
-  pass.Set("width", size[0]);
-  if (!size[1].SameAs(size[0])) pass.Set("height", size[1]);
+  if (build.definition.Has("weather")) {
+    LaunchDrop(pass);
+  } else {
+    Launch(pass);
+  }
   PickSprite(pass);
-  Launch(pass);
+  const Fields ribbon = Fields(pass, "look").Child("ribbon");
+  if (ribbon.Has("across")) {
+    const Node3 across = ribbon.Vector("across");
+    pass.Set3("across",
+              UnitOr(build.out.local ? across : pass.ToWorld(across), pass.Constant3(0, 1, 0)));
+  }
 
   const Fields motion(pass, "motion");
   if (motion.Has("position"))
     pass.Set3("position", pass.Get3("origin") + motion.Vector("position"));
   pass.Set3("previous", pass.Get3("position"));
+  for (int i = 0; i < TrailPoints(build.definition); ++i)
+    pass.Set3(TrailPoint(i), pass.Get3("position"));
   pass.Set("previous_angle", motion.Has("angle") ? motion.Number("angle") : pass.Get("angle"));
   const stored::SpawnT& spawn = *build.out.spawn;
   const auto bears = [](const stored::Port& port) {

@@ -48,6 +48,10 @@ void AddParticleBuiltins(Builtins& all) {
   all["particle_index"] = Given("ticks", [](Pass& pass) {
     return Apply(vm::Op::kToFloat, pass.Load(Table::kParticle, particle::kIndex));
   });
+  for (const char channel : {'r', 'g', 'b', 'a'}) {
+    const std::string name = fmt::format("surface_color.{}", channel);
+    all[name] = Attribute(name);
+  }
   all["particle_size"] = Attribute("width");
   all["particle_speed"] = Given("velocity.x", [](Pass& p) { return Length(p.Get3("velocity")); });
   all["particle_birth_time"] = Attribute("birth_time");

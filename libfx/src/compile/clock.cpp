@@ -11,6 +11,7 @@ namespace emberbox::fx {
 namespace {
 
 constexpr float kEndlessCycles = 1e30F;
+constexpr float kMostDrops = 100'000;
 
 std::unique_ptr<stored::Port> Own(const stored::Port& port) {
   return std::make_unique<stored::Port>(port);
@@ -30,6 +31,11 @@ std::vector<Node> StepValues(Pass& pass) {
   std::vector<Node> values{clock.Number("active"), clock.Number("expire"), spawn.Number("rate"),
                            aim.NumberOr("object", 0), aim.NumberOr("directionObject", 0)};
   for (const Fields& burst : spawn.Children("bursts")) values.push_back(burst.FreshNumber("count"));
+  if (pass.build().definition.Has("weather")) {
+    const std::vector<Node> weather = WeatherValues(pass);
+    values[2] = values[2] + weather.back();
+    values.insert(values.end(), weather.begin(), weather.end() - 1);
+  }
   return values;
 }
 
@@ -85,6 +91,16 @@ void CompileTriggers(Pass& begin, stored::ClockT& clock) {
   build.out.signal = signal.Finish();
 }
 
+void DescribeWeather(EmitterBuild& build, std::span<const stored::Port> ports) {
+  const format::Record weather = build.definition.Child("weather");
+  stored::WeatherT& out = *(build.out.weather = std::make_unique<stored::WeatherT>());
+  out.ports.assign(ports.begin(), ports.end());
+  for (const Json& edge : weather["area"].items()) out.area.push_back(edge.real());
+  out.variation = weather["variation"].real();
+  out.sway = weather["sway"].real();
+  out.streak = weather["streak"].boolean();
+}
+
 void WarnOfMissingDuration(const Fields& clock, const Fields& spawn) {
   if (!clock.Has("duration")) {
     if (clock["loop"].boolean()) clock.WarnIfGiven("loop", R"(without a "duration")");
@@ -124,7 +140,9 @@ BirthBound CompileClock(EmitterBuild& build) {
     build.out.objects.emplace_back(ports[4], build.AddEmitterColumns(12));
 
   stored::SpawnT& births = *(build.out.spawn = std::make_unique<stored::SpawnT>());
-  const Node max = spawn.Number("max");
+  const bool is_weather = build.definition.Has("weather");
+  if (is_weather) DescribeWeather(build, std::span(ports).last(weather::kCount));
+  const Node max = is_weather ? spawn.NumberOr("max", kMostDrops) : spawn.Number("max");
   const Node scatter = timer.endless ? begin.Constant(0) : spawn.Number("scatter");
   births.rate = Own(ports[2]);
   births.max = Own(begin.Publish(max));

@@ -83,7 +83,8 @@ bool NeedsBirthOrder(const stored::EmitterT& out) {
     const auto blend = static_cast<ParticleBlend>(material->blend);
     return blend != ParticleBlend::kAlpha && blend != ParticleBlend::kPremultiplied;
   };
-  return out.spawn->evict || !std::ranges::all_of(out.look->materials, commutes);
+  return out.spawn->evict || out.look->form == stored::Form::Ribbon ||
+         !std::ranges::all_of(out.look->materials, commutes);
 }
 
 /// Returns a box around all that the emitter can draw, if one can be told.
@@ -121,7 +122,7 @@ std::optional<Bounds> CompileEmitter(EmitterBuild& build) {
   out.expected_particles = static_cast<std::uint32_t>(std::min({alive, births.most, 1e9}));
   build.birth = nullptr;
 
-  if (!bounds || !(reach < 1e9) || particles_spawn || Spawns(out.signal_actions))
+  if (!bounds || out.weather || !(reach < 1e9) || particles_spawn || Spawns(out.signal_actions))
     return std::nullopt;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     bounds->min[axis] -= static_cast<float>(reach);
@@ -192,12 +193,12 @@ Bytes Serialize(EffectDefinition& effect, const std::optional<Bounds>& bounds) {
 }  // namespace
 }  // namespace fx
 
-EffectPtr CompileEffect(Json definition, LoadContext& context) {
+EffectPtr CompileEffect(Json definition, LoadContext& context, const ModelLinker& linker) {
   const StandardFloatMode mode;
   Diagnostics& diagnostics = context.diagnostics();
   const std::size_t errors = diagnostics.error_count();
   const Span place = definition.span();
-  fx::EffectDefinition effect(context);
+  fx::EffectDefinition effect(context, linker);
   if (!effect.Load(std::move(definition))) return nullptr;
   std::vector<std::optional<Bounds>> bounds;
   for (fx::SystemDefinition& system : effect.systems())
@@ -205,7 +206,7 @@ EffectPtr CompileEffect(Json definition, LoadContext& context) {
   if (diagnostics.error_count() != errors) return nullptr;
 
   Result<EffectPtr> opened =
-      OpenEffect(Blob::Own(fx::Serialize(effect, bounds[0])), effect.textures());
+      OpenEffect(Blob::Own(fx::Serialize(effect, bounds[0])), effect.textures(), effect.models());
   if (!opened) diagnostics.Error(place, opened.error());
   return opened.value_or(nullptr);
 }

@@ -9,7 +9,7 @@
 #include "compile/builtins.h"
 #include "compile/merge.h"
 #include "emberbox/internal/color.h"
-#include "emberbox/internal/effect_io.h"
+
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/molang.h"
 #include "emberbox/internal/text.h"
@@ -199,6 +199,15 @@ void EffectDefinition::LoadChild(const Json& reference) {
 std::optional<std::uint32_t> EffectDefinition::FindChild(const Json& reference) const {
   const auto found = children_.find(&reference);
   return found != children_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void EffectDefinition::AddModel(const Json& reference, stored::LookT& look) {
+  if (!linker_) return diagnostics().Error(reference.span(), "models cannot be loaded here");
+  const LinkedModel linked = linker_(reference);
+  look.model =
+      static_cast<std::uint32_t>(std::ranges::find(models_, linked.model) - models_.begin());
+  look.model_reach = linked.reach;
+  if (look.model == models_.size()) models_.push_back(linked.model);
 }
 
 std::uint32_t EffectDefinition::AddTexture(const Json& reference) {

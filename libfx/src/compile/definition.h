@@ -12,6 +12,7 @@
 
 #include "effect_generated.h"
 #include "emberbox/geometry.h"
+#include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/format.h"
 #include "emberbox/internal/load_context.h"
 
@@ -45,7 +46,8 @@ struct SystemDefinition {
 /// An effect and every child effect that it can reach.
 class EffectDefinition {
  public:
-  explicit EffectDefinition(LoadContext& context) : context_(&context) {}
+  EffectDefinition(LoadContext& context, const ModelLinker& linker)
+      : context_(&context), linker_(linker) {}
 
   /// False if there is nothing to compile. Errors may have been reported either way.
   bool Load(Json root);
@@ -57,6 +59,8 @@ class EffectDefinition {
   /// The system that an action's `effect` names, if it could be read.
   [[nodiscard]] std::optional<std::uint32_t> FindChild(const Json& reference) const;
   std::uint32_t AddTexture(const Json& reference);
+  void AddModel(const Json& reference, stored::LookT& look);
+  [[nodiscard]] const std::vector<std::shared_ptr<const Model>>& models() const { return models_; }
 
  private:
   bool AddSystem(Json root, std::string name);
@@ -64,6 +68,8 @@ class EffectDefinition {
   void LoadChild(const Json& reference);
 
   LoadContext* context_;
+  const ModelLinker& linker_;
+  std::vector<std::shared_ptr<const Model>> models_;
   std::deque<SystemDefinition> systems_;
   std::map<std::filesystem::path, std::optional<std::uint32_t>> files_;
   std::map<const Json*, std::uint32_t> children_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compile/builtins.h"
 #include "compile/modules.h"
 #include "compile/predict.h"
 #include "compile/shapes.h"
@@ -27,7 +28,7 @@ void Interpolate(Pass& pass) {
            StepsAngle(build.definition)
                ? Lerp(pass.Get("angle"), pass.Get("previous_angle"), share)
                : pass.Get("spin") * (pass.Get("ticks") / build.tick_rate()) + pass.Get("angle"));
-  const Node3 drawn = pass.Get3("position");
+  const Node3 drawn = pass.Get3("position") + DropSway(pass);
   pass.Set3("from_eye",
             build.out.local
                 ? pass.ToWorld(drawn) + pass.Load3(Table::kInstance, instance::kDrawOrigin)
@@ -60,6 +61,39 @@ std::array<Node3, 2> Axes(const Fields& look, const std::string& facing) {
   if (facing == "directionY") return {level, direction};
   if (facing == "directionZ") return {level, rising};
   return {direction, UnitOr(Cross(to_eye, direction), rising)};
+}
+
+/// Sets how the particles are joined or replaced. Returns the axes, if each has its own.
+std::optional<std::array<Node3, 2>> CompileForm(const Fields& look, stored::LookT& out) {
+  Pass& pass = look.pass();
+  EmitterBuild& build = pass.build();
+  if (look.Has("trail")) {
+    const Fields trail = look.Child("trail");
+    out.trail = std::make_unique<stored::TrailT>();
+    out.trail->first_column = build.Keep3(TrailPoint(0));
+    out.trail->points = static_cast<std::uint32_t>(TrailPoints(build.definition));
+    out.trail->end_width = trail["endWidth"].real();
+    out.trail->end_alpha = trail["endAlpha"].real();
+    out.trail->head = trail["head"].boolean();
+  }
+  if (look.Has("ribbon")) {
+    for (const char* field : {"model", "facing", "stretch", "direction"})
+      look.WarnIfGiven(field, "on a ribbon");
+    out.form = stored::Form::Ribbon;
+    if (!look.Child("ribbon").Has("across")) return std::nullopt;
+    const Node3 across = build.out.local ? pass.ToWorld(pass.Get3("across")) : pass.Get3("across");
+    return std::array{across, pass.Constant3(0, 0, 0)};
+  }
+  if (look.Has("model")) {
+    out.form = stored::Form::Model;
+    build.effect.AddModel(look["model"], out);
+  }
+  const std::string facing = FacingOf(build.definition);
+  if (facing.find("irection") == std::string::npos)
+    look.WarnIfGiven("direction", "with this facing");
+  if (facing == "viewUpright") out.facing = stored::Facing::Upright;
+  if (facing.starts_with("view")) return std::nullopt;
+  return Axes(look, facing);
 }
 
 void LintSize(const Fields& look, const Prediction& range, Node size) {
@@ -99,22 +133,28 @@ double CompileLook(EmitterBuild& build) {
     size[i] = born[i] * size[i] * sprite.scale[i];
     results[look::kSize + i] = Max(size[i] * pass.Load(Table::kInstance, instance::kScale), 0);
   }
+  if (look.Has("stretch")) {
+    results[look::kSize] =
+        Max(results[look::kSize] + Length(pass.Get3("velocity")) * look.Number("stretch"), 0);
+  }
+  const Node4 own = Fields(pass, "weather").Color("color");
+  const Node brightness = look.Number("brightness");
   Node4 color = look.Color("color");
+  for (std::uint32_t i = 0; i < 4; ++i)
+    color[i] = color[i] * own[i] * (i < 3 ? brightness : pass.Constant(1));
   color[3] = color[3] * look.Number("alpha") * sprite.alpha;
   for (std::uint32_t i = 0; i < 4; ++i) {
     results[look::kColor + i] = color[i] * pass.Load(Table::kInstance, instance::kTint + i);
   }
 
-  const std::string& facing = look["facing"].string();
-  if (facing.find("irection") == std::string::npos)
-    look.WarnIfGiven("direction", "with this facing");
-  out.facing = facing == "view"          ? stored::Facing::View
-               : facing == "viewUpright" ? stored::Facing::Upright
-                                         : stored::Facing::PerParticle;
-  if (out.facing == stored::Facing::PerParticle) {
-    const auto [right, up] = Axes(look, facing);
-    put(look::kAxes, right);
-    put(look::kAxes + 3, up);
+  if (const auto axes = CompileForm(look, out)) {
+    out.facing = stored::Facing::PerParticle;
+    put(look::kAxes, (*axes)[0]);
+    put(look::kAxes + 3, (*axes)[1]);
+  }
+  if (out.form == stored::Form::Ribbon) {
+    results[look::kAlong] =
+        look.Has("texture") ? ReadBuiltin(pass, "particle_life") : pass.Constant(0.5F);
   }
 
   const Fields light = look.Child("light");
@@ -123,6 +163,7 @@ double CompileLook(EmitterBuild& build) {
   results[look::kEmissive] = Clamp(light.Number("emissive"), 0, 1);
   out.visible = look["visible"].boolean();
   out.tag = look["tag"].string();
+  out.sorted = look["sort"].boolean() && !build.system.flat() && out.form == stored::Form::Quad;
   for (const Node result : results) out.ports.push_back(pass.Publish(result));
   build.out.draw = pass.Finish();
 
@@ -130,7 +171,8 @@ double CompileLook(EmitterBuild& build) {
   for (const Node side : size) LintSize(look, range, side);
   const double width = range(results[look::kSize]).high;
   const double height = range(results[look::kSize + 1]).high;
-  return std::sqrt(width * width + height * height) / 2;
+  return out.form == stored::Form::Model ? width * out.model_reach
+                                         : std::sqrt(width * width + height * height) / 2;
 }
 
 }  // namespace emberbox::fx

@@ -85,6 +85,11 @@ Json MergeChain(std::vector<Json> chain, Diagnostics& diagnostics) {
     });
   }
   merged.Set("emitters", std::move(emitters));
+  for (Json& emitter : merged.Find("emitters")->MutableItems()) {
+    const Json& enabled = emitter["collide"]["enabled"];
+    if (enabled.is_number() && enabled.number() == 0)
+      emitter.Erase("collide");  // So it costs nothing.
+  }
   return merged;
 }
 

@@ -31,6 +31,22 @@ struct Move {
 /// Moves the particle on by `dt`, and turns it. Its age has been set already.
 Move Integrate(Pass& pass, Node dt);
 
+/// The sum of `motion.forces` on the particle as it is now.
+[[nodiscard]] Node3 SumForces(const Fields& motion);
+
+/// The attribute that holds a trail's point, newest first, and how many there are.
+inline std::string TrailPoint(int index) { return "trail" + std::to_string(index); }
+[[nodiscard]] int TrailPoints(const format::Record& emitter);
+/// `look.facing`, or what the look's other fields make the default.
+[[nodiscard]] std::string FacingOf(const format::Record& emitter);
+
+/// The results in fx::weather, and after them the births a second that keep its box full.
+[[nodiscard]] std::vector<Node> WeatherValues(Pass& clock);
+/// Gives a drop its life, size, place and velocity, in place of `shape` and `init`.
+void LaunchDrop(Pass& birth);
+/// How far a drop has swung aside.
+[[nodiscard]] Node3 DropSway(Pass& draw);
+
 /// Whether a step changes the angle, so that it cannot be worked out from age and spin.
 [[nodiscard]] bool StepsAngle(const format::Record& emitter);
 /// Whether the last position must be stored, because the velocity does not lead back to it.

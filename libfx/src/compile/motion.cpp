@@ -51,15 +51,27 @@ bool KeepsPrevious(const format::Record& emitter) {
          motion.Has("speedScale") || motion["integrator"].string() != "euler";
 }
 
+int TrailPoints(const format::Record& emitter) {
+  const format::Record look = emitter.Child("look");
+  return look.Has("trail") ? look.Child("trail")["points"].integer() : 0;
+}
+
+std::string FacingOf(const format::Record& emitter) {
+  const format::Record look = emitter.Child("look");
+  if (look.Has("facing")) return look["facing"].string();
+  if (look.Has("stretch") || emitter.Child("weather")["streak"].boolean()) return "lookAtDirection";
+  return look.Has("model") ? "emitterXY" : "view";
+}
+
 bool KeepsHeading(const format::Record& emitter) {
   const format::Record look = emitter.Child("look");
-  const std::string& facing = look["facing"].string();
+  const std::string facing = FacingOf(emitter);
   return !look.Has("direction") && (facing.starts_with("direction") || facing == "lookAtDirection");
 }
 
 Move Integrate(Pass& pass, Node dt) {
   const Fields motion(pass, "motion");
-  const Node3 acceleration = Acceleration(motion);
+  const Node3 acceleration = Acceleration(motion) + SumForces(motion);
   const Node3 jitter = motion.FreshVector("jitter");
   const Node3 drag = motion.Factors3("drag");
   Move move{.acceleration = acceleration + jitter, .speed_scale = motion.Number("speedScale")};

@@ -25,7 +25,8 @@ std::uint32_t EmitterBuild::Keep(const std::string& attribute) {
   const auto [column, added] = attribute_columns.try_emplace(attribute, out.particle_columns);
   if (!added) return column->second;
   ++out.particle_columns;
-  if (!out.local && (attribute.starts_with("previous.") || attribute.starts_with("origin."))) {
+  if (!out.local && (attribute.starts_with("previous.") || attribute.starts_with("origin.") ||
+                     attribute.starts_with("trail"))) {
     out.anchored.emplace_back(column->second, attribute.back() - 'x');
   }
   return column->second;
@@ -71,9 +72,9 @@ void Pass::Set3(const std::string& attribute, const Node3& value) {
 }
 
 Node3 Pass::ToWorld(const Node3& direction) {
-  const auto row = [&](std::uint32_t r) {
-    return Load3(Table::kInstance, instance::kRotation + 3 * r);
-  };
+  const std::uint32_t first =
+      phase_ == Phase::kDraw ? instance::kDrawRotation : instance::kRotation;
+  const auto row = [&](std::uint32_t r) { return Load3(Table::kInstance, first + 3 * r); };
   return {Dot(row(0), direction), Dot(row(1), direction), Dot(row(2), direction)};
 }
 

@@ -25,6 +25,7 @@ Interval OfInstance(const SystemDefinition& system, std::uint32_t column) {
 
 Interval OfScratch(std::uint32_t column) {
   if (column == scratch::kPartial) return {0, 1};
+  if (column >= scratch::kSurfaceNormal && column < scratch::kFixed) return {-1, 1};
   if (column < scratch::kDepth) return Exactly(0);
   return column == scratch::kSky || column == scratch::kBlockLight ? Interval{0, 15} : Interval();
 }
@@ -35,7 +36,8 @@ std::map<std::uint32_t, Interval> OfParticles(EmitterBuild& build) {
   std::map<std::uint32_t, Interval> ranges;
   for (const auto& [name, column] : build.attribute_columns) {
     const bool changes = name.starts_with("position") || name.starts_with("velocity") ||
-                         name.starts_with("previous") || build.stepped_attributes.contains(name);
+                         name.starts_with("previous") || name.starts_with("trail") ||
+                         build.stepped_attributes.contains(name);
     if (!changes) ranges[column] = at_birth(build.birth->Get(name));
   }
   ranges[particle::kTicks] = {0, ranges[particle::kLifetime].high * build.tick_rate()};

@@ -97,6 +97,7 @@ Node3 Grid(const Fields& shape) {
 void WarnOfUnusedFields(const Fields& shape, const std::string& family) {
   static const std::map<std::string, std::vector<std::string_view>> kUsed{
       {"point", {}},
+      {"surface", {}},
       {"round", {"radius", "angle", "axis", "flat", "normal", "exponent", "surface"}},
       {"box", {"size", "surface"}},
       {"hostBox", {"surface"}},
@@ -118,6 +119,10 @@ ShapePoint AboutCentre(const Fields& shape) {
   WarnOfUnusedFields(shape, round ? "round" : type);
   if (round) return Round(shape, type);
   const Node3 any = RandomDirection(shape, "any");
+  if (type == "surface") {
+    return {pass.Load3(Table::kScratch, scratch::kSurfacePosition),
+            UnitOr(pass.Load3(Table::kScratch, scratch::kSurfaceNormal), any)};
+  }
   if (type == "line") {
     const Node3 from = shape.Vector("from");
     const Node3 span = shape.Vector("to") - from;

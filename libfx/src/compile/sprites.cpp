@@ -75,6 +75,7 @@ class SpriteCompiler {
     material.smooth = Get("filter").string() == "linear";
     material.wrap = Get("wrap").boolean();
     material.tile = Has("tile");
+    material.from_surface = Has("surfacePatch");
     material.tile_decides_blend = material.tile && !Has("blend");
     return material;
   }
@@ -99,6 +100,13 @@ class SpriteCompiler {
       region = Cell(region, slot, Get("sheet")[0].real(), Get("sheet")[1].real());
     }
     if (own_layout) region = Animate(frames, region);
+    if (Has("surfacePatch")) {
+      const Node texels = Owner("surfacePatch").Number("surfacePatch");
+      for (std::size_t i = 0; i < 2; ++i) {
+        region.size[i] = pass_.Get(i == 0 ? "surface_texel_u" : "surface_texel_v") * texels;
+        region.corner[i] = pass_.Get(i == 0 ? "surface_u" : "surface_v") - region.size[i] / 2;
+      }
+    }
     if (Has("patch")) {
       const Node side = Clamp(Owner("patch").Number("patch"), 0, 1);
       for (std::size_t i = 0; i < 2; ++i) {
@@ -168,7 +176,8 @@ class SpriteCompiler {
 
 std::size_t AddMaterial(const stored::MaterialT& material, stored::LookT& out) {
   const auto key = [](const stored::MaterialT& m) {
-    return std::tie(m.texture, m.blend, m.smooth, m.wrap, m.tile, m.tile_decides_blend);
+    return std::tie(m.texture, m.blend, m.smooth, m.wrap, m.tile, m.tile_decides_blend,
+                    m.from_surface);
   };
   for (std::size_t i = 0; i < out.materials.size(); ++i) {
     if (key(*out.materials[i]) == key(material)) return i;

@@ -1,6 +1,9 @@
 // One step of a particle. Where the host must be asked about the move (collision and media), the
 // step is two programs with the question between them.
 
+#include <algorithm>
+#include <cmath>
+
 #include "compile/builtins.h"
 #include "compile/events.h"
 #include "compile/modules.h"
@@ -30,6 +33,7 @@ class StepCompiler {
     KeepAttributes();
     const Node3 before = step_.Get3("position");
     if (KeepsPrevious(definition_)) step_.Set3("previous", before);
+    LayTrail(before);
     if (StepsAngle(definition_)) step_.Set("previous_angle", step_.Get("angle"));
     step_.Set("ticks", step_.Get("ticks") + 1);
     const Fields vars(step_, "vars");
@@ -65,7 +69,23 @@ class StepCompiler {
     if (StepsAngle(definition_)) stepped.insert({"angle", "previous_angle", "spin"});
     if (KeepsHeading(definition_)) stepped.insert({"heading.x", "heading.y", "heading.z"});
     if (KeepsPrevious(definition_)) build_.Keep3("previous");
+    for (int i = 0; i < TrailPoints(definition_); ++i) build_.Keep3(TrailPoint(i));
     for (const std::string& attribute : stepped) build_.Keep(attribute);
+  }
+
+  /// Every so many steps the trail's points move back one, and `here` becomes the newest.
+  void LayTrail(const Node3& here) {
+    const int points = TrailPoints(definition_);
+    if (points == 0) return;
+    const float steps =
+        definition_.Child("look").Child("trail")["length"].real() * build_.tick_rate();
+    const float spacing = std::max(std::floor(steps / static_cast<float>(points) + 0.5F), 1.0F);
+    const Node due =
+        spacing == 1 ? step_.Constant(1) : Equal(Mod(Floor(step_.Get("ticks")), spacing), 0);
+    for (int i = points - 1; i >= 0; --i) {
+      const Node3 newer = i > 0 ? step_.Get3(TrailPoint(i - 1)) : here;
+      step_.Set3(TrailPoint(i), Select(due, newer, step_.Get3(TrailPoint(i))));
+    }
   }
 
   /// A value of the first program, in the second.

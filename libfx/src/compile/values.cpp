@@ -97,6 +97,13 @@ class ValueCompiler {
       for (const float channel : hex.value_or(Vec4{})) rgba.push_back(pass_.Constant(channel));
       return rgba;
     }
+    if (name == "surface") {
+      pass_.place = text.span();
+      const auto channel = [&](const char* letter) {
+        return ReadBuiltin(pass_, std::string("surface_color.") + letter);
+      };
+      return {channel("r"), channel("g"), channel("b"), channel("a")};
+    }
     SystemDefinition& system = pass_.build().system;
     if (!system.colors.contains(name)) {
       diagnostics().Warning(

@@ -48,6 +48,7 @@ void HashPool(const System& system, const Pool& pool, Hasher& hasher) {
     const Clock& clock = pool.clocks[row];
     hasher.Add(static_cast<std::uint64_t>(clock.ticks));
     for (const double value : {clock.owed, clock.wait, clock.next_scatter}) hasher.Add(value);
+    for (const double value : clock.fallen) hasher.Add(value);
     for (const std::uint32_t value :
          {clock.born, clock.loop, clock.scatter_left, std::uint32_t{clock.ended}})
       hasher.Add(value);
@@ -90,6 +91,11 @@ void ShadeAll(const Environment& environment, const System& system, const Pool& 
     shader.Shade(block);
     for (std::size_t lane = 0; lane < block.count; ++lane) visit(first + lane, shader, lane);
   }
+}
+
+void IncludeBall(const Position& centre, double radius, WorldBounds& bounds) {
+  for (const double r : {-radius, radius})
+    bounds.Include({centre[0] + r, centre[1] + r, centre[2] + r});
 }
 
 }  // namespace
@@ -153,14 +159,19 @@ WorldBounds World::LiveBounds(EffectHandle handle) const {
         const double width = shader[look::kSize][lane];
         const double height = shader[look::kSize + 1][lane];
         if (!Belongs(system.instances[pool.OwnerOf(i)], handle)) return;
-        for (const double sign : {-0.5, 0.5}) {
-          Position corner = view.eye;
-          for (std::size_t axis = 0; axis < 3; ++axis) {
-            corner[axis] += shader[look::kPosition + axis][lane] +
-                            sign * std::sqrt(width * width + height * height);
-          }
-          if (IsUsable(corner)) bounds.Include(corner);
+        const stored::Trail* trail = pool.stored->look()->trail();
+        for (std::uint32_t k = 0; trail != nullptr && k < trail->points(); ++k) {
+          const Position point = system.ToWorld(
+              pool, pool.OwnerOf(i), pool.particles.Get3(trail->first_column() + 3 * k, i));
+          if (IsUsable(point)) IncludeBall(point, height / 2, bounds);
         }
+        Position centre = view.eye;
+        for (std::size_t axis = 0; axis < 3; ++axis)
+          centre[axis] += shader[look::kPosition + axis][lane];
+        const bool is_model = pool.stored->look()->form() == stored::Form::Model;
+        const double radius = is_model ? width * pool.stored->look()->model_reach()
+                                       : std::sqrt(width * width + height * height) / 2;
+        if (IsUsable(centre) && std::isfinite(radius)) IncludeBall(centre, radius, bounds);
       };
       if (!pool.stored->look()->visible()) continue;
       for (const float lag : {0.0F, 1.0F}) ShadeAll(environment_, system, pool, view, lag, include);

@@ -43,21 +43,6 @@ std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint16_t* 
   return found;
 }
 
-class Source {
- public:
-  explicit Source(const fx::Lanes& lanes)
-      : values_(lanes.values != nullptr ? lanes.values : repeated_),
-        mask_(lanes.values != nullptr ? ~std::size_t{0} : 0) {
-    hn::StoreU(hn::Set(kD, lanes.constant), kD, repeated_);
-  }
-  HWY_INLINE V operator[](std::size_t i) const { return hn::LoadU(kD, values_ + (i & mask_)); }
-
- private:
-  float repeated_[kLanes];
-  const float* values_;
-  std::size_t mask_;
-};
-
 template <int kShift>
 HWY_INLINE auto ToByte(V channel) {
   const V held = ExactMin(ExactMax(channel, hn::Zero(kD)), hn::Set(kD, 1.0F));
@@ -65,51 +50,65 @@ HWY_INLINE auto ToByte(V channel) {
       hn::ConvertTo(kDi, hn::Add(hn::Mul(held, hn::Set(kD, 255.0F)), hn::Set(kD, 0.5F))));
 }
 
+using Half = std::array<V, 4>;
+
 #if HWY_TARGET == HWY_SCALAR
-HWY_INLINE void StoreHalves(V a, V b, V c, V d, float* out) {
-  const float values[] = {hn::GetLane(a), hn::GetLane(b), hn::GetLane(c), hn::GetLane(d)};
-  std::memcpy(out, values, sizeof(values));
+HWY_INLINE void StoreInstances(const Half& first, const Half& second, float* out) {
+  for (std::size_t i = 0; i < 4; ++i) {
+    hn::StoreU(first[i], kD, out + i);
+    hn::StoreU(second[i], kD, out + 4 + i);
+  }
 }
 #else
-/// Stores each 128-bit block of `v` four instances after the last.
+/// A 4×4 transpose within each 128-bit block.
+HWY_INLINE Half Transpose(const Half& v) {
+  const V even_low = hn::InterleaveLower(kD, v[0], v[2]);
+  const V odd_low = hn::InterleaveLower(kD, v[1], v[3]);
+  const V even_high = hn::InterleaveUpper(kD, v[0], v[2]);
+  const V odd_high = hn::InterleaveUpper(kD, v[1], v[3]);
+  return {hn::InterleaveLower(kD, even_low, odd_low), hn::InterleaveUpper(kD, even_low, odd_low),
+          hn::InterleaveLower(kD, even_high, odd_high),
+          hn::InterleaveUpper(kD, even_high, odd_high)};
+}
+
+/// Each block of `first` with that of `second` is one instance, four after the block before's.
 template <class Tag, class Vector>
-HWY_INLINE void StoreBlocks(Tag tag, Vector v, float* out) {
+HWY_INLINE void StoreBlocks(Tag tag, Vector first, Vector second, float* out) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
-    hn::StoreU(v, tag, out);
+    hn::StoreU(first, tag, out);
+    hn::StoreU(second, tag, out + 4);
+  } else if constexpr (hn::MaxLanes(Tag()) == 8) {
+    hn::StoreU(hn::ConcatLowerLower(tag, second, first), tag, out);
+    hn::StoreU(hn::ConcatUpperUpper(tag, second, first), tag, out + 32);
   } else {
     const hn::Half<Tag> half;
-    StoreBlocks(half, hn::LowerHalf(half, v), out);
-    StoreBlocks(half, hn::UpperHalf(half, v), out + hn::MaxLanes(hn::Half<Tag>()) * 8);
+    StoreBlocks(half, hn::LowerHalf(half, first), hn::LowerHalf(half, second), out);
+    StoreBlocks(half, hn::UpperHalf(half, first), hn::UpperHalf(half, second), out + 64);
   }
 }
 
-/// Writes four of the eight words of each lane's instance: a 4×4 transpose within each block.
-HWY_INLINE void StoreHalves(V a, V b, V c, V d, float* out) {
-  const V ac_low = hn::InterleaveLower(kD, a, c);
-  const V bd_low = hn::InterleaveLower(kD, b, d);
-  const V ac_high = hn::InterleaveUpper(kD, a, c);
-  const V bd_high = hn::InterleaveUpper(kD, b, d);
-  StoreBlocks(kD, hn::InterleaveLower(kD, ac_low, bd_low), out);
-  StoreBlocks(kD, hn::InterleaveUpper(kD, ac_low, bd_low), out + 8);
-  StoreBlocks(kD, hn::InterleaveLower(kD, ac_high, bd_high), out + 16);
-  StoreBlocks(kD, hn::InterleaveUpper(kD, ac_high, bd_high), out + 24);
+HWY_INLINE void StoreInstances(const Half& first, const Half& second, float* out) {
+  const Half a = Transpose(first);
+  const Half b = Transpose(second);
+  StoreBlocks(kD, a[0], b[0], out);
+  StoreBlocks(kD, a[1], b[1], out + 8);
+  StoreBlocks(kD, a[2], b[2], out + 16);
+  StoreBlocks(kD, a[3], b[3], out + 24);
 }
 #endif
 
-void Interleave(const fx::InstanceLanes& in, std::size_t count, ParticleInstance* out) {
-  const Source x(in.position[0]), y(in.position[1]), z(in.position[2]), angle(in.angle);
-  const Source width(in.size[0]), height(in.size[1]), light(in.light);
-  const Source r(in.color[0]), g(in.color[1]), b(in.color[2]), a(in.color[3]);
+void Interleave(const fx::InstanceLanes& lanes, std::size_t count, ParticleInstance* out) {
+  const fx::InstanceLanes in = lanes;  // A copy, which the stores cannot alias.
   ParticleInstance tail[kLanes];
   for (std::size_t i = 0; i < count; i += kLanes) {
-    const bool whole = i + kLanes <= count;
-    auto* words = reinterpret_cast<float*>(whole ? out + i : tail);
-    const auto color = hn::Or(hn::Or(ToByte<0>(r[i]), ToByte<8>(g[i])),
-                              hn::Or(ToByte<16>(b[i]), ToByte<24>(a[i])));
-    StoreHalves(x[i], y[i], z[i], angle[i], words);
-    StoreHalves(width[i], height[i], hn::BitCast(kD, color), light[i], words + 4);
-    if (!whole) std::memcpy(out + i, tail, (count - i) * sizeof(ParticleInstance));
+    const auto at = [i](const float* values) HWY_ATTR { return hn::LoadU(kD, values + i); };
+    const auto color = hn::Or(hn::Or(ToByte<0>(at(in.color[0])), ToByte<8>(at(in.color[1]))),
+                              hn::Or(ToByte<16>(at(in.color[2])), ToByte<24>(at(in.color[3]))));
+    StoreInstances({at(in.position[0]), at(in.position[1]), at(in.position[2]), at(in.angle)},
+                   {at(in.size[0]), at(in.size[1]), hn::BitCast(kD, color), at(in.light)},
+                   reinterpret_cast<float*>(i + kLanes <= count ? out + i : tail));
   }
+  std::memcpy(out + count / kLanes * kLanes, tail, count % kLanes * sizeof(ParticleInstance));
 }
 
 }  // namespace

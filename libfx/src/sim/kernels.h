@@ -15,11 +15,11 @@ namespace emberbox::fx {
 std::size_t FindNonZero(Simd simd, const Lanes& values, std::size_t count, std::uint16_t* lanes);
 
 struct InstanceLanes {
-  std::array<Lanes, 3> position;
-  Lanes angle;
-  std::array<Lanes, 2> size;
-  std::array<Lanes, 4> color;
-  Lanes light;  ///< The bits of ParticleInstance::light.
+  std::array<const float*, 3> position;
+  const float* angle;
+  std::array<const float*, 2> size;
+  std::array<const float*, 4> color;
+  const float* light;  ///< The bits of ParticleInstance::light.
 };
 
 /// Interleaves `count` particles. It writes nothing past them.

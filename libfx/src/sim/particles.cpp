@@ -120,6 +120,18 @@ void Grow(const EmitterRef& emitter, std::size_t needed) {
   pool.particles.Reserve(std::max(needed, std::min(wish, cap)), pool.count);
 }
 
+void PlaceOnSurface(const EmitSurface* surface, std::uint32_t key, Columns& inputs,
+                    std::size_t lane) {
+  const SurfacePoint point = surface != nullptr ? surface->Pick(key) : SurfacePoint();
+  inputs.Set3(scratch::kSurfacePosition, lane, point.position);
+  inputs.Set3(scratch::kSurfaceNormal, lane, point.normal);
+  for (std::uint32_t c = 0; c < 4; ++c) inputs[scratch::kSurfaceColor + c][lane] = point.color[c];
+  for (std::uint32_t c = 0; c < 2; ++c) {
+    inputs[scratch::kSurfaceUv + c][lane] = point.uv[c];
+    inputs[scratch::kSurfaceTexel + c][lane] = point.texel[c];
+  }
+}
+
 /// Appends particle `k` of `birth`, and writes what the birth program starts from to `lane`.
 void Conceive(const EmitterRef& emitter, const Birth& birth, std::uint32_t k, std::size_t lane) {
   const auto& [environment, system, pool] = emitter;
@@ -151,6 +163,11 @@ void Conceive(const EmitterRef& emitter, const Birth& birth, std::uint32_t k, st
   inputs.Set3(scratch::kBaseVelocity, lane,
               system.DirectionFromWorld(pool, birth.row, birth.velocity));
   inputs[scratch::kDepth][lane] = static_cast<float>(birth.depth);
+  if (pool.data->reads_surface) {
+    PlaceOnSurface(system.instances[birth.row].surface.get(),
+                   random::Hash(pool.values.GetBits(emitter::kKey, birth.row), index), inputs,
+                   lane);
+  }
   for (std::uint32_t a = 0; a < pool.data->arguments; ++a) {
     inputs[scratch::kArguments + a][lane] =
         birth.arguments ? (*birth.arguments)[a] : molang::kUnset;

@@ -53,6 +53,8 @@ class Schedule {
       clock_.ticks =
           -static_cast<std::int64_t>(std::ceil(std::max(Steps(*timer_.delay()), 0.0) - kSlack));
       if (spawn_.random()) clock_.wait = Exponential();
+    } else if (Value(*timer_.sleep()) > 0) {
+      pool_.BreakRibbon(row_);
     }
     clock_.scatter_left = ToCount(Value(*spawn_.scatter()), timer_.endless() ? 0 : kMostScattered);
     clock_.next_scatter = 0;
@@ -76,6 +78,10 @@ class Schedule {
   [[nodiscard]] float Value(const stored::Port& port) const { return pool_.values.Get(port, row_); }
   [[nodiscard]] double Steps(const stored::Port& port) const {
     return ToSteps(Value(port), tick_rate_);
+  }
+
+  [[nodiscard]] bool InShader() const {
+    return pool_.stored->weather() != nullptr && emitter_.environment.shader_weather;
   }
 
   /// How often `timing` has fired by step `now` of this loop.
@@ -102,7 +108,7 @@ class Schedule {
   }
 
   void Request(double count, double partial, double spacing, bool random) {
-    if (!(count >= 1) || Value(*timer_.active()) == 0) return;
+    if (!(count >= 1) || Value(*timer_.active()) == 0 || InShader()) return;
     Birth birth{.row = row_, .count = ToCount(count), .random = random, .depth = instance_.depth};
     if (spawn_.sub_step()) {
       birth.partial = static_cast<float>(partial);
@@ -135,6 +141,13 @@ class Schedule {
 
   void Bear(double now) {
     const double share = now == 0 ? 0 : std::clamp(duration_ - (now - 1), 0.0, 1.0);
+    if (Value(*timer_.active()) == 0) pool_.BreakRibbon(row_);
+    if (const stored::Weather* weather = pool_.stored->weather(); weather != nullptr && now > 0) {
+      for (std::uint32_t axis = 0; axis < 3; ++axis) {
+        clock_.fallen[axis] +=
+            Value(*weather->ports()->Get(weather::kVelocity + axis)) / tick_rate_;
+      }
+    }
     BearSteadily(share);
     double scattered = 0;
     for (; clock_.scatter_left > 0 && clock_.next_scatter <= now + kSlack; ++scattered) {

@@ -26,20 +26,22 @@ float LightBits(float sky, float block, float emissive) {
 }
 
 /// Sets what the draw program reads of the view. It must come before the program's slots are bound.
-const System& Aim(const System& system, const View& view, float lag) {
+const System& Aim(const System& system, const Pool& pool, const View& view, float lag) {
   system.uniforms[world::kLag] = lag;
   std::ranges::copy(view.right, &system.uniforms[world::kViewRight]);
   std::ranges::copy(view.up, &system.uniforms[world::kViewUp]);
   system.uniforms[world::kOrthographic] = view.orthographic ? 1 : 0;
+  const bool needs_frame =
+      pool.stored->local() || pool.stored->look()->facing() == stored::Facing::PerParticle;
   for (const std::uint32_t row : system.live) {
     const Instance& instance = system.instances[row];
-    for (std::uint32_t axis = 0; axis < 3; ++axis) {
-      // Local particles are where their emitter is now, not where it was at the last step.
-      system.values[instance::kDrawAnchor + axis][row] =
-          static_cast<float>(instance.anchor[axis] - view.eye[axis]);
-      system.values[instance::kDrawOrigin + axis][row] =
-          static_cast<float>(instance.target.position[axis] - view.eye[axis]);
-    }
+    system.values.Set3(instance::kDrawAnchor, row, Offset(instance.anchor, view.eye));
+    if (!needs_frame) continue;
+    // Local particles are where their emitter is now, not where it was at the last step.
+    const Placement& frame = instance.shown ? *instance.shown : instance.target;
+    system.values.Set3(instance::kDrawOrigin, row, Offset(frame.position, view.eye));
+    for (std::size_t r = 0; r < 3; ++r)
+      system.values.Set3(instance::kDrawRotation + 3 * r, row, frame.rotation[r]);
   }
   return system;
 }
@@ -49,19 +51,37 @@ const System& Aim(const System& system, const View& view, float lag) {
 Shader::Shader(const Environment& environment, const System& system, const Pool& pool,
                const View& view, float lag)
     : environment_(environment),
-      system_(Aim(system, view, lag)),
+      system_(Aim(system, pool, view, lag)),
       pool_(pool),
       look_(*pool.stored->look()),
       apply_light_(view.apply_light),
       runner_(environment, system, pool, pool.data->draw),
-      light_(LightBits(15, 15, 1)) {
-  bool tiles = false;
-  for (const stored::Material* material : *look_.materials()) tiles |= material->tile();
-  one_surface_ = !tiles && look_.materials()->size() == 1;
+      own_(environment.work.shading) {
+  if (own_.columns() == 0) {
+    own_ = Columns(look::kCount + 1);
+    own_.Reserve(vm::kBlock, 0);
+  }
+  const std::span<const stored::Port> ports = Items(look_.ports());
+  for (std::size_t name = 0; name < look::kCount; ++name) {
+    if (ports[name].column() < 0) Fill(name, ports[name].value());
+  }
+  Fill(look::kCount, LightBits(15, 15, 1));
+
+  bool from_host = false;
+  for (const stored::Material* material : *look_.materials())
+    from_host |= material->tile() || material->from_surface();
+  const bool any_hidden = std::ranges::any_of(
+      system.live, [&](std::uint32_t row) { return system.instances[row].hidden; });
+  one_surface_ = !from_host && !any_hidden && look_.materials()->size() == 1;
   surfaces_[0] = SurfaceOf(*look_.materials()->Get(0));
   has_uvs_ =
-      tiles || std::ranges::any_of(Items(look_.ports()).subspan(look::kUv, 4),
-                                   [](const stored::Port& port) { return port.column() >= 0; });
+      from_host || std::ranges::any_of(ports.subspan(look::kUv, 4),
+                                       [](const stored::Port& port) { return port.column() >= 0; });
+}
+
+void Shader::Fill(std::size_t name, float value) {
+  std::fill_n(own_[name], vm::Padded(std::clamp<std::size_t>(pool_.count, 1, vm::kBlock)), value);
+  if (name < look::kCount) results_[name] = own_[name];
 }
 
 Surface Shader::SurfaceOf(const stored::Material& material) const {
@@ -70,13 +90,11 @@ Surface Shader::SurfaceOf(const stored::Material& material) const {
           static_cast<ParticleBlend>(material.blend()), material.smooth(), material.wrap()};
 }
 
-/// A colour or texture coordinate in memory where it can be changed, since ports may share theirs.
+/// A result in memory where it can be changed, since ports may share theirs.
 float* Shader::Own(std::size_t name, const Block& block) {
-  float* lanes = owned_[name - look::kColor].data();
-  if (results_[name].values == lanes) return lanes;
-  for (std::size_t i = 0; i < vm::Padded(block.count); ++i) lanes[i] = results_[name][i];
-  results_[name] = Lanes(lanes);
-  return lanes;
+  if (results_[name] != own_[name]) std::copy_n(results_[name], block.count, own_[name]);
+  results_[name] = own_[name];
+  return own_[name];
 }
 
 void Shader::PickSurfaces(const Block& block) {
@@ -86,7 +104,12 @@ void Shader::PickSurfaces(const Block& block) {
     const stored::Material& material = *look_.materials()->Get(
         ToCount(results_[look::kMaterial][i], look_.materials()->size() - 1));
     surfaces_[i] = SurfaceOf(material);
-    if (!material.tile()) continue;
+    const Instance& instance = system_.instances[pool_.OwnerOf(block.first + i)];
+    if (material.from_surface() && instance.surface && instance.surface->texture()) {
+      surfaces_[i].texture = instance.surface->texture().get();
+    }
+    if (instance.hidden) surfaces_[i].texture = nullptr;
+    if (!material.tile() || instance.hidden) continue;
     const auto part = [&](std::size_t which, std::size_t most) {
       return static_cast<std::int32_t>(ToCount(results_[look::kTile + which][i], most));
     };
@@ -112,8 +135,7 @@ void Shader::ApplyLight(const Block& block) {
   const Columns& scratch = environment_.work.scratch;
   const std::array<float*, 3> rgb{Own(look::kColor, block), Own(look::kColor + 1, block),
                                   Own(look::kColor + 2, block)};
-  float* bits = owned_.back().data();
-  light_ = Lanes(bits);
+  float* bits = own_[look::kCount];
   for (std::size_t i = 0; i < block.count; ++i) {
     const float sky = scratch[scratch::kSky][i];
     const float lamp = scratch[scratch::kBlockLight][i];
@@ -129,8 +151,14 @@ void Shader::ApplyLight(const Block& block) {
 void Shader::Shade(const Block& block) {
   runner_.Run(block);
   const std::span<const stored::Port> ports = Items(look_.ports());
-  for (std::size_t name = 0; name < look::kCount; ++name)
-    results_[name] = Lanes(environment_.work.scratch, ports[name]);
+  const bool host_changes = !one_surface_ || look_.lit();
+  for (std::size_t name = 0; name < look::kCount; ++name) {
+    if (ports[name].column() >= 0) {
+      results_[name] = environment_.work.scratch[ports[name].column()];
+    } else if (host_changes && name >= look::kColor && name < look::kAxes) {
+      Fill(name, ports[name].value());
+    }
+  }
   if (!one_surface_) PickSurfaces(block);
   if (look_.lit()) ApplyLight(block);
 }

@@ -29,9 +29,9 @@ class Shader {
   void Shade(const Block& block);
 
   /// A result for the last block; `name` is from fx::look.
-  [[nodiscard]] const Lanes& operator[](std::size_t name) const { return results_[name]; }
+  [[nodiscard]] const float* operator[](std::size_t name) const { return results_[name]; }
   /// The bits of ParticleInstance::light.
-  [[nodiscard]] const Lanes& light() const { return light_; }
+  [[nodiscard]] const float* light() const { return own_[look::kCount]; }
   [[nodiscard]] const Surface& surface(std::size_t lane) const {
     return surfaces_[one_surface_ ? 0 : lane];
   }
@@ -42,6 +42,7 @@ class Shader {
  private:
   [[nodiscard]] Surface SurfaceOf(const stored::Material& material) const;
   float* Own(std::size_t name, const Block& block);
+  void Fill(std::size_t name, float value);
   void PickSurfaces(const Block& block);
   void ApplyLight(const Block& block);
 
@@ -53,11 +54,9 @@ class Shader {
   bool one_surface_ = true;
   bool has_uvs_ = false;
   ParticleRunner runner_;
-  std::array<Lanes, look::kCount> results_;
-  Lanes light_;
+  Columns& own_;  // Constants, and what the host has changed; then the light.
+  std::array<const float*, look::kCount> results_{};
   std::array<Surface, vm::kBlock> surfaces_;
-  // Colours and texture coordinates that the host has changed, then light.
-  alignas(64) std::array<std::array<float, vm::kBlock>, 9> owned_;
 };
 
 }  // namespace emberbox::fx

@@ -14,11 +14,6 @@ namespace {
 constexpr double kAnchorReach = 256;
 constexpr double kFarthest = 1e12;
 
-Vec3 Offset(const Position& to, const Position& from) {
-  return {static_cast<float>(to[0] - from[0]), static_cast<float>(to[1] - from[1]),
-          static_cast<float>(to[2] - from[2])};
-}
-
 }  // namespace
 
 std::int64_t StepsIn(double time, double tick_rate) {
@@ -93,6 +88,7 @@ std::uint32_t System::Add(const SpawnOptions& options) {
   pending.push_back(row);
 
   instances[row] = {.keep = options.keep,
+                    .surface = options.surface,
                     .object = options.object,
                     .from_object = options.placement,
                     .anchor = options.placement.position};
@@ -118,6 +114,7 @@ std::uint32_t System::Add(const SpawnOptions& options) {
 }
 
 void System::Release(std::uint32_t row) {
+  instances[row].surface.reset();
   free_rows.push_back(row);
   std::ranges::push_heap(free_rows, std::greater());
   if (free_rows.size() < instances.size()) return;

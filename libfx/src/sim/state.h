@@ -27,6 +27,9 @@ struct Instance {
   bool stopped = false;
   bool keep = false;
   bool present = true;  ///< False while the object that it follows is missing.
+  bool hidden = false;
+  std::optional<Placement> shown;  ///< Where to draw it, if not at its target.
+  std::shared_ptr<const EmitSurface> surface;
   std::optional<std::uint32_t> object;
   Placement from_object;
 
@@ -45,6 +48,7 @@ struct Clock {
   double owed = 0;         ///< Towards the next steady birth, in births × steps a second.
   double wait = 0;         ///< Until the next random birth, in births.
   double next_scatter = 0;
+  Position fallen{};  ///< How far weather has moved.
   std::uint32_t scatter_left = 0;
   std::uint32_t draws = 0;
   std::uint32_t loop = 0;
@@ -79,6 +83,11 @@ struct Pool {
 
   [[nodiscard]] std::uint32_t OwnerOf(std::size_t particle) const {
     return particles.GetBits(particle::kOwner, particle);
+  }
+
+  /// A ribbon joins only particles whose indices follow on, so skipping one ends it.
+  void BreakRibbon(std::uint32_t row) {
+    if (stored->look()->form() == stored::Form::Ribbon) ++clocks[row].born;
   }
 
   /// `indices` ascend.
@@ -141,6 +150,11 @@ struct System {
  private:
   void Settle(std::uint32_t row);
 };
+
+inline Vec3 Offset(const Position& to, const Position& from) {
+  return {static_cast<float>(to[0] - from[0]), static_cast<float>(to[1] - from[1]),
+          static_cast<float>(to[2] - from[2])};
+}
 
 [[nodiscard]] bool IsUsable(const Position& position);
 [[nodiscard]] bool IsUsable(std::span<const float> values);

@@ -49,6 +49,7 @@ struct Workspace {
   vm::Machine machine;
   Columns scratch;
   Columns gathered;
+  Columns shading;  ///< The draw program's results that are not in `scratch`.
   std::array<BoundSlots, 2> bound;
   Collider collider;
   std::array<Position, vm::kBlock> points{};
@@ -73,6 +74,9 @@ struct Environment {
   const Host* game = nullptr;
   WorldLimits limits;
   LightCurve light_curve = kDefaultLightCurve;
+  bool shader_weather = true;
+  std::optional<Position> viewer;
+  double draw_lead = 0;
   std::size_t particles = 0;
   std::uint64_t dropped_particles = 0;
   std::uint64_t dropped_events = 0;

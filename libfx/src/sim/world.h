@@ -5,8 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "sim/draw_order.h"
 #include "sim/emitter.h"
 #include "sim/shading.h"
+#include "sim/strips.h"
 
 namespace emberbox::fx {
 
@@ -31,13 +33,6 @@ struct Family {
   std::uint32_t group = 0;
   std::uint32_t row = kNowhere;  ///< In the group's first system, until that instance ends.
   std::uint32_t members = 0;
-};
-
-/// Memory for putting a pool's draw data in another order.
-struct DrawScratch {
-  ParticleDrawList list;
-  std::vector<Surface> surfaces;
-  std::vector<std::uint64_t> order;
 };
 
 /// EffectWorld's insides. Members refer to each other by index, so the default copy is whole.
@@ -67,6 +62,8 @@ class World {
   // Draw data (draw.cpp).
   std::size_t Draw(const View& view, const ParticleStreams& streams,
                    std::vector<ParticleBatch>& batches) const;
+
+  [[nodiscard]] std::size_t strip_vertex_count() const;
 
   // Inspection (inspect.cpp).
   [[nodiscard]] std::size_t particle_count() const { return environment_.particles; }
@@ -133,7 +130,8 @@ class World {
   Scratch<std::vector<Event>> resolving_;
   Scratch<std::vector<Elder>> elders_;
   Scratch<std::vector<std::pair<SystemId, Pool*>>> layer_pools_;
-  mutable Scratch<DrawScratch> draw_;
+  mutable Scratch<DrawOrder> order_;
+  mutable Scratch<Strips> strips_;
 };
 
 template <typename Visitor>

@@ -41,6 +41,9 @@ void World::FollowObjects() {
     System& system = At(id);
     for (const std::uint32_t row : system.live) {
       Instance& instance = system.instances[row];
+      instance.shown.reset();
+      if (system.data->has_weather && environment_.viewer)
+        system.SetTarget(row, {*environment_.viewer});
       if (instance.object) {
         const std::optional<Placement> object = environment_.host().FindObject(*instance.object);
         const Placement placement = Compose(object.value_or(Placement()), instance.from_object);
@@ -54,6 +57,7 @@ void World::FollowObjects() {
 }
 
 void World::AdvanceTo(double time) {
+  environment_.draw_lead = 0;
   notices_.clear();
   DropUnusedGroups();
   environment_.work.collider.Forget();

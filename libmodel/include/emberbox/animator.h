@@ -42,6 +42,9 @@ class EMBERBOX_API Animator {
   /// that keep state run in fixed steps, so how a span of time is cut up does not matter.
   void Advance(ModelInstance& instance, double seconds, std::vector<FiredEvent>* events = nullptr);
 
+  /// The same, up to a time on the instance's own clock.
+  void AdvanceTo(ModelInstance& instance, double time, std::vector<FiredEvent>* events = nullptr);
+
   /// Goes to exactly `time`, forwards or back, as if the present settings had held since time 0.
   /// Reports no events.
   void Seek(ModelInstance& instance, double time);

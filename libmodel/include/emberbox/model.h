@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "emberbox/api.h"
 #include "emberbox/geometry.h"
@@ -14,6 +15,8 @@
 /// Box models as assets. Model space is in pixels: +X is the creature's left, +Y is down, -Z is its
 /// front, and the ground is at y = 24. Angles are in degrees and times in seconds.
 namespace emberbox {
+
+class Effect;
 
 namespace model {
 struct Data;
@@ -191,6 +194,22 @@ struct Clip {
   std::span<const ClipEvent> events;  ///< By time.
 };
 
+/// An effect that the model wears. A Scene plays it.
+struct Attachment {
+  std::string_view name;
+  std::uint32_t effect = 0;  ///< In Model::effects().
+  std::uint32_t part = 0;
+  std::uint32_t locator = kNoIndex;  ///< It hangs from this if there is one, else from the part.
+  Vec3 pos{};
+  Vec3 rot{};
+  float scale = 1;
+  bool by_event = false;          ///< Only the clip events that name it start it.
+  std::uint32_t clip = kNoIndex;  ///< It emits only during this clip.
+  /// In ModelPose::signals: whether it may emit, and after that a value for each of `params`.
+  std::uint32_t first_signal = 0;
+  std::vector<std::uint32_t> params;  ///< Of the effect.
+};
+
 /// An immutable model, which threads may share. What it returns lives as long as it does.
 class EMBERBOX_API Model {
  public:
@@ -215,6 +234,10 @@ class EMBERBOX_API Model {
   /// The first is "default", which has the file's `texture` and `texSize`.
   [[nodiscard]] std::span<const Material> materials() const;
   [[nodiscard]] std::span<const TexturePtr> textures() const;
+  [[nodiscard]] std::span<const Attachment> attachments() const;
+  [[nodiscard]] std::span<const std::shared_ptr<const Effect>> effects() const;
+  /// How many values ModelPose::signals holds.
+  [[nodiscard]] std::size_t signal_count() const;
 
   [[nodiscard]] std::span<const Bone> bones() const;
   [[nodiscard]] std::span<const ModelVertex> vertices() const;

@@ -75,6 +75,8 @@ class EMBERBOX_API ModelInstance {
   bool Scrub(std::uint32_t clip, float seconds);
   /// Whether it has been started, and has neither been stopped nor played once to its end.
   [[nodiscard]] bool IsPlaying(std::uint32_t clip) const;
+  /// Whether Stop or a cross-fade has interrupted it since it was last started.
+  [[nodiscard]] bool WasStopped(std::uint32_t clip) const;
 
   /// Takes the textures, settings and override bits of a skin; kNoIndex is the model's own look.
   bool SetSkin(std::uint32_t skin);

@@ -43,6 +43,8 @@ struct PoseOutput {
   /// origin, or kHiddenBone. With `materials`, this is all that drawing needs.
   std::span<Affine> bones;
   std::span<MaterialPose> materials;
+  /// What drives the attached effects: see Attachment::first_signal.
+  std::span<float> signals;
 };
 
 /// A point on or in a posed model, in world space.
@@ -61,6 +63,7 @@ struct EMBERBOX_API ModelPose {
   std::vector<Affine> matrices;
   std::vector<Affine> bones;
   std::vector<MaterialPose> materials;
+  std::vector<float> signals;
 
   [[nodiscard]] bool IsDrawn(const Face& face) const { return bones[face.bone] != kHiddenBone; }
 };

@@ -15,6 +15,7 @@
 #include "compile/name_table.h"
 #include "emberbox/internal/format.h"
 #include "emberbox/internal/load_context.h"
+#include "emberbox/internal/model_io.h"
 #include "records.h"
 
 /// What the steps of compiling a model share. compile_model.cpp gives their order.
@@ -72,6 +73,8 @@ struct Build {
   Tables<Owned> tables;
   std::vector<vm::Program> programs{1};
   std::vector<TexturePtr> textures;
+  EffectLinker linker;
+  std::vector<std::shared_ptr<const Effect>> effects;
 
   // Deques, since their items are pointed at.
   std::deque<Unit> units;
@@ -150,6 +153,10 @@ void ExpandParts(Build& build, Unit& unit);
 
 // shapes.cpp
 void CompileShapes(Build& build);
+
+// attachments.cpp
+/// After the clips. Conditions and params become part of the `finish` program.
+void CompileAttachments(Build& build, Formulas& finish);
 
 // clips.cpp
 void CompileClips(Build& build);

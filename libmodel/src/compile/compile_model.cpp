@@ -75,6 +75,7 @@ void Compile(Build& build) {
   CompileClips(build);
   Formulas finish(build, Formulas::Mode::kRows);
   FinishMaterials(build, finish);
+  CompileAttachments(build, finish);
   FinishPose(build, finish);
   build.tables.header.finish = finish.Finish(place);
   build.tables.header.rest = build.rest.Finish(place);
@@ -85,11 +86,12 @@ void Compile(Build& build) {
 
 }  // namespace
 
-ModelPtr CompileModel(Json definition, LoadContext& context) {
+ModelPtr CompileModel(Json definition, LoadContext& context, const EffectLinker& linker) {
   const StandardFloatMode float_mode;
   const std::size_t errors = context.diagnostics().error_count();
   const Span place = definition.span();
   Build build(context);
+  build.linker = linker;
   Unit& root = build.units.emplace_back();
   if (place.source != nullptr) root.path = place.source->path();
   if (!Read(build, root, std::move(definition))) return nullptr;
@@ -102,7 +104,7 @@ ModelPtr CompileModel(Json definition, LoadContext& context) {
   if (context.diagnostics().error_count() != errors) return nullptr;
 
   Result<ModelPtr> opened = OpenModel(WriteTables(std::exchange(build.tables, {}), build.programs),
-                                      std::move(build.textures));
+                                      std::move(build.textures), std::move(build.effects));
   if (!opened) {
     context.diagnostics().Error(place, std::move(opened.error()));
     return nullptr;

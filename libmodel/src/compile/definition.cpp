@@ -72,7 +72,7 @@ void MergeClip(const std::string& /*name*/, Json& base, Json&& change) {
 void MergeFileField(const std::string& key, Json& base, Json&& change) {
   if (key == "params" || key == "inputs") {
     MergeMembers(base, std::move(change), OverlayWithShorthand("default"));
-  } else if (key == "skins" || key == "layers" || key == "materials") {
+  } else if (key == "skins" || key == "effects" || key == "layers" || key == "materials") {
     MergeMembers(base, std::move(change), OverlayWithShorthand("texture"));
   } else if (key == "animations") {
     MergeMembers(base, std::move(change), MergeClip);

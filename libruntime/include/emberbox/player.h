@@ -24,6 +24,7 @@ struct PlayerOptions {
   std::vector<std::pair<std::string, std::string>> settings;
   std::optional<StageOptions> stage;  ///< With none there is no host: all is fully lit air.
   WorldLimits limits;
+  bool shader_weather = true;  ///< As EffectWorld::SetShaderWeather.
   Simd simd = DefaultSimd();
 };
 
@@ -43,10 +44,10 @@ class EMBERBOX_API Player {
   [[nodiscard]] double time() const;
 
   [[nodiscard]] const Asset& asset() const;
-  /// Null for an effect.
+  /// Null for an effect. They last until the next Seek.
   [[nodiscard]] const ModelInstance* model() const;
   [[nodiscard]] const ModelPose* pose() const;
-  /// Empty for a model.
+  /// The effect, or those that the model wears.
   [[nodiscard]] const EffectWorld& world() const;
   [[nodiscard]] const Stage* stage() const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "emberbox/effect.h"
@@ -13,8 +14,17 @@ namespace emberbox {
 /// The description of `*.fx.json`.
 [[nodiscard]] const format::Type& EffectFormat();
 
+struct LinkedModel {
+  std::shared_ptr<const Model> model;
+  float reach = 0;  ///< Metres from its origin to its furthest corner.
+};
+/// Loads the model that a string in an effect's file names, or reports why not and gives null.
+/// libruntime has the one in use.
+using ModelLinker = std::function<LinkedModel(const Json& reference)>;
+
 /// Checks and compiles a definition, with its bases and child effects. Null if it has errors.
-[[nodiscard]] EffectPtr CompileEffect(Json definition, LoadContext& context);
+[[nodiscard]] EffectPtr CompileEffect(Json definition, LoadContext& context,
+                                      const ModelLinker& linker = {});
 
 /// A definition conformed and merged with its bases, for writers of other formats. Every emitter
 /// has a name, and paths still lead from the file that they stand in. Null if a base is unusable.
@@ -24,7 +34,8 @@ namespace emberbox {
 [[nodiscard]] bool IsEffectBuiltin(std::string_view name);
 
 /// Verifies compiled bytes, which may come from anywhere, and makes the asset.
-[[nodiscard]] Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures);
+[[nodiscard]] Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures,
+                                           std::vector<std::shared_ptr<const Model>> models = {});
 
 /// What OpenEffect takes. It holds no pixels and no paths.
 [[nodiscard]] ByteView EffectBytes(const Effect& effect);

@@ -1,0 +1,103 @@
+#include "sim/strips.h"
+
+#include "vectors.h"
+
+namespace emberbox::fx {
+
+Strips::Point Strips::PointAt(const Shader& shader, std::size_t lane) {
+  const auto at = [&](std::uint32_t name) { return shader[name][lane]; };
+  return {
+      .position = {at(look::kPosition), at(look::kPosition + 1), at(look::kPosition + 2)},
+      .across = {},
+      .width = at(look::kSize + 1),
+      .color = {at(look::kColor), at(look::kColor + 1), at(look::kColor + 2), at(look::kColor + 3)},
+      .uv = {(at(look::kUv) + at(look::kUv + 2)) / 2, at(look::kUv + 1), at(look::kUv + 3)}};
+}
+
+void Strips::AddRibbonPoints(const Shader& shader, const Pool& pool, const Block& block) {
+  for (std::size_t lane = 0; lane < block.count; ++lane) {
+    if (shader.surface(lane).texture == nullptr) continue;
+    const auto at = [&](std::uint32_t name) { return shader[name][lane]; };
+    const std::size_t i = block.first + lane;
+    Point& point = points_.emplace_back(PointAt(shader, lane));
+    point.number =
+        std::uint64_t{pool.OwnerOf(i)} << 33 | pool.particles.GetBits(particle::kIndex, i);
+    point.across = {at(look::kAxes), at(look::kAxes + 1), at(look::kAxes + 2)};
+    point.width = at(look::kSize);
+    point.uv[0] = at(look::kUv) + (at(look::kUv + 2) - at(look::kUv)) * at(look::kAlong);
+  }
+}
+
+void Strips::AddTrails(const Shader& shader, const System& system, const Pool& pool,
+                       const Block& block, const View& view) {
+  const stored::Trail& trail = *pool.stored->look()->trail();
+  for (std::size_t lane = 0; lane < block.count; ++lane) {
+    if (shader.surface(lane).texture == nullptr) continue;
+    const std::size_t i = block.first + lane;
+    Point head = PointAt(shader, lane);
+    // Above any ribbon's numbers, with a gap after each trail.
+    head.number = std::uint64_t{1} << 63 | i * 2 * kMaxTrailPoints;
+    points_.push_back(head);
+    for (std::uint32_t k = 0; k < trail.points(); ++k) {
+      const float share = static_cast<float>(k + 1) / static_cast<float>(trail.points());
+      Point& point = points_.emplace_back(head);
+      point.number += k + 1;
+      point.position = Offset(system.ToWorld(pool, pool.OwnerOf(i),
+                                             pool.particles.Get3(trail.first_column() + 3 * k, i)),
+                              view.eye);
+      point.width *= 1 + (trail.end_width() - 1) * share;
+      point.color[3] *= 1 + (trail.end_alpha() - 1) * share;
+    }
+  }
+}
+
+/// Two vertices a point, and the first and last once more.
+void Strips::WriteBand(std::span<const Point> band, const View& view, StripVertex* out) {
+  const Vec3 forward = Cross(view.up, view.right);
+  Vec3 side = view.up;
+  for (std::size_t i = 0; i < band.size(); ++i) {
+    const Point& point = band[i];
+    const Vec3 way =
+        Minus(band[std::min(i + 1, band.size() - 1)].position, band[i > 0 ? i - 1 : 0].position);
+    side = point.across != Vec3{}
+               ? point.across
+               : UnitOr(Cross(way, view.orthographic ? forward : point.position), side);
+    std::array<std::uint8_t, 4> color{};
+    for (std::size_t c = 0; c < 4; ++c)
+      color[c] = static_cast<std::uint8_t>(ToCount(point.color[c] * 255 + 0.5F, 255));
+    const StripVertex first{
+        Along(point.position, side, point.width / 2), color, {point.uv[0], point.uv[1]}};
+    const StripVertex second{
+        Along(point.position, side, -point.width / 2), color, {point.uv[0], point.uv[2]}};
+    if (i == 0) *out++ = first;
+    *out++ = first;
+    *out++ = second;
+    if (i + 1 == band.size()) *out++ = second;
+  }
+}
+
+std::size_t Strips::Flush(const View& view, std::span<StripVertex> out) {
+  if (!std::ranges::is_sorted(points_, {}, &Point::number))
+    std::ranges::sort(points_, {}, &Point::number);
+  std::size_t written = 0;
+  for (std::size_t first = 0, end = 0; first < points_.size(); first = end) {
+    for (end = first + 1;
+         end < points_.size() && points_[end].number == points_[end - 1].number + 1;)
+      ++end;
+    const std::size_t vertices = 2 * (end - first) + 2;
+    if (end - first < 2 || vertices > out.size() - written) continue;
+    WriteBand(std::span(points_).subspan(first, end - first), view, &out[written]);
+    written += vertices;
+  }
+  points_.clear();
+  return written;
+}
+
+std::size_t StripVertices(const Pool& pool) {
+  const stored::Look& look = *pool.stored->look();
+  // The most for its particles that a ribbon takes is when it breaks into pairs.
+  const std::size_t of_ribbon = look.form() == stored::Form::Ribbon ? 3 : 0;
+  return pool.count * (of_ribbon + (look.trail() != nullptr ? 2 * look.trail()->points() + 4 : 0));
+}
+
+}  // namespace emberbox::fx
