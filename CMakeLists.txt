@@ -9,6 +9,8 @@ cmake_dependent_option(EMBERBOX_EDITOR "Build the Qt editor" ON
                        "EMBERBOX_TOOLS;EMBERBOX_RENDER" OFF)
 cmake_dependent_option(EMBERBOX_TESTS "Build the tests" ON "EMBERBOX_TOOLS" OFF)
 cmake_dependent_option(EMBERBOX_BENCH "Build emberbox-bench" ON "EMBERBOX_TOOLS" OFF)
+cmake_dependent_option(EMBERBOX_PCH "Precompile other people's headers" ON
+                       "PROJECT_IS_TOP_LEVEL;CMAKE_CXX_COMPILER_ID STREQUAL GNU" OFF)
 option(EMBERBOX_WERROR "Treat compiler warnings as errors" OFF)
 set(EMBERBOX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -36,4 +38,7 @@ endif()
 if(EMBERBOX_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(EMBERBOX_PCH)
+  include(PrecompiledHeaders)
 endif()

@@ -12,7 +12,12 @@ if(PROJECT_IS_TOP_LEVEL)
   find_program(CCACHE_PROGRAM ccache)
   if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE_PROGRAM}")
+    if(UNIX)  # Without this, ccache passes over files that use a precompiled header.
+      list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
+    endif()
   endif()
+  # A file whose flags do not suit its precompiled header parses the headers as usual.
+  set(CMAKE_CXX_COMPILE_OPTIONS_INVALID_PCH "")
 endif()
 
 set(CMAKE_CXX_STANDARD 20)

@@ -23,6 +23,9 @@ add_library(emberbox_editor STATIC
 set_target_properties(emberbox_editor PROPERTIES AUTOMOC ON)
 target_include_directories(emberbox_editor PUBLIC .)
 target_compile_definitions(emberbox_editor PUBLIC QT_NO_KEYWORDS)
+# Widgets spend their time inside Qt, so optimising them further only lengthens the build.
+target_compile_options(emberbox_editor PRIVATE
+                       $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 target_link_libraries(emberbox_editor
   PUBLIC emberbox_converters emberbox_render Qt6::Widgets Qt6::OpenGLWidgets)
 
