@@ -54,7 +54,7 @@ std::filesystem::path PathBelow(std::string_view name) {
     std::ranges::replace_if(
         step, [](char c) { return c == '\\' || c == ':' || static_cast<unsigned char>(c) < 0x20; },
         '_');
-    if (step.find_first_not_of(". ") == std::string::npos) step = "_";
+    if (step.find_first_not_of(". ") == std::string::npos) step = '_';
     path /= PathFromUtf8(step);
     begin = end + 1;
   }
