@@ -36,7 +36,9 @@ else()
                       -Wno-sign-conversion -Wno-missing-field-initializers
                       "$<$<BOOL:${EMBERBOX_WERROR}>:-Werror>")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    add_compile_options(-Wno-restrict)  # GCC bug 105329: false alarms inside std::string.
+    # False alarms inside std::string (GCC bug 105329), of which precompiled headers bring more.
+    add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread
+                        -Wno-array-bounds)
   endif()
 endif()
 if(EMBERBOX_SANITIZE)
