@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "emberbox/animator.h"
 #include "vectors.h"
 
 namespace emberbox {
@@ -73,6 +74,19 @@ std::optional<Ball> QuadCorner(const ParticleDrawList& list, const ParticleBatch
   const double cosine = std::cos(render::Radians(quad.angle));
   return Ball{
       Along(Along(centre, axes.right, x * cosine - y * sine), axes.up, x * sine + y * cosine)};
+}
+
+/// How far a model extends from where it stands, in its pose at time 0.
+float Reach(const ModelPtr& model) {
+  ModelInstance instance(model);
+  ModelPose pose;
+  Animator().Pose(instance, pose);
+  float squared = 0;
+  for (const ModelVertex& vertex : model->vertices()) {
+    const Vec3 point = pose.bones[vertex.bone].Point(vertex.position);
+    squared = std::max(squared, Dot(point, point));
+  }
+  return std::sqrt(squared);
 }
 
 Position Centre(std::span<const Ball> balls) {
@@ -168,7 +182,21 @@ void Silhouette::Add(const Player& player) {
   player.world().Draw(kProbe, scratch_);
   for (const ParticleBatch& batch : scratch_.batches) {
     const auto corner = [&](std::size_t i) { return QuadCorner(scratch_, batch, i / 4, i % 4); };
-    if (batch.has_axes || IsFixed(batch.axes)) {
+    if (batch.kind == BatchKind::kWeather) continue;  // It is wherever the camera is.
+    if (batch.kind == BatchKind::kStrip) {
+      const auto vertex = [&](std::size_t i) {
+        return std::optional(Ball{render::ToPosition(scratch_.vertices[batch.first + i].position)});
+      };
+      Sample(batch.count, vertex, particles_);
+    } else if (batch.kind == BatchKind::kModels) {
+      const float reach = Reach(*batch.model);
+      const auto ball = [&](std::size_t i) {
+        const ParticleInstance& particle = scratch_.instances[batch.first + i];
+        return std::optional(
+            Ball{render::ToPosition(particle.position), std::abs(particle.size[0]) * reach});
+      };
+      Sample(batch.count, ball, particles_);
+    } else if (batch.has_axes || IsFixed(batch.axes)) {
       Sample(std::size_t{4} * batch.count, corner, particles_);
     } else {
       Sample(batch.count, [&](std::size_t i) { return corner(i * 4); }, particles_);

@@ -1,83 +1,116 @@
 #include "particle_pass.h"
 
+#include <cmath>
 #include <cstddef>
+
+#include "particle_shaders.h"
+#include "vectors.h"
 
 namespace emberbox::render {
 namespace {
 
 constexpr float kAlphaCutoff = 0.5F;
 
-constexpr std::string_view kVertexShader = R"(
-layout(location = 0) in vec4 position_and_angle;
-layout(location = 1) in vec2 size;
-layout(location = 2) in vec4 own_color;
-layout(location = 3) in vec4 sprite;
-layout(location = 4) in vec3 right;
-layout(location = 5) in vec3 up;
-uniform mat4 view_projection;
-uniform vec2 uv_inset;  // Keeps samples off the neighbouring sprites.
-out vec2 uv;
-out vec4 color;
-flat out vec4 uv_limits;
-
-void main() {
-  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-  vec2 p = (corner - 0.5) * size;
-  float angle = radians(mod(position_and_angle.w, 360.0));
-  p = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * p;
-  gl_Position = view_projection * vec4(position_and_angle.xyz + p.x * right + p.y * up, 1.0);
-  color = own_color;
-  uv = mix(sprite.xw, sprite.zy, corner);
-  vec2 middle = (sprite.xy + sprite.zw) * 0.5;
-  vec2 reach = max(abs(sprite.zw - middle) - uv_inset, 0.0);
-  uv_limits = vec4(middle - reach, middle + reach);
-}
-)";
-
-bool Fits(const ParticleDrawList& list, const ParticleBatch& batch) {
-  const std::size_t end = std::size_t{batch.first} + batch.count;
-  return end <= list.instances.size() && (!batch.has_uvs || end <= list.uvs.size()) &&
-         (!batch.has_axes || end <= list.axes.size());
+Surfaces ParticleSurfaces(const Gl& gl, std::string_view shader) {
+  return {gl, std::string(kParticlePrelude).append(shader), kAlphaCutoff};
 }
 
 }  // namespace
 
+bool Fits(const ParticleDrawList& list, const ParticleBatch& batch) {
+  const std::size_t end = std::size_t{batch.first} + batch.count;
+  if (batch.kind == BatchKind::kWeather) return true;
+  if (batch.kind == BatchKind::kStrip) return end <= list.vertices.size();
+  if (batch.kind == BatchKind::kModels && (batch.model == nullptr || !*batch.model)) return false;
+  return end <= list.instances.size() && (!batch.has_uvs || end <= list.uvs.size()) &&
+         (!batch.has_axes || end <= list.axes.size());
+}
+
 ParticlePass::ParticlePass(const Gl& gl, TextureCache& textures)
     : gl_(gl),
       textures_(textures),
-      surfaces_(gl, kVertexShader, kAlphaCutoff),
-      array_(gl, GlObject::Kind::kVertexArray),
+      quads_(ParticleSurfaces(gl, kQuadShader)),
+      strips_(ParticleSurfaces(gl, kStripShader)),
+      weather_(ParticleSurfaces(gl, kWeatherShader)),
+      quad_array_(gl, GlObject::Kind::kVertexArray),
+      strip_array_(gl, GlObject::Kind::kVertexArray),
+      weather_array_(gl, GlObject::Kind::kVertexArray),
       instances_(gl, GlObject::Kind::kBuffer),
       uvs_(gl, GlObject::Kind::kBuffer),
       axes_(gl, GlObject::Kind::kBuffer) {}
 
-void ParticlePass::Draw(const ParticleDrawList& list, DrawPass pass, Frame& frame) {
-  gl_.BindVertexArray(array_.id());
+void ParticlePass::Draw(const ParticleDrawList& list, DrawPass pass, const Slab& slab,
+                        Frame& frame) {
   // A quad that lies on a surface, such as a footprint, wins the tie.
   gl_.Enable(GL_POLYGON_OFFSET_FILL);
   gl_.PolygonOffset(-0.25F, -2);
+  gl_.Disable(GL_CULL_FACE);
+  gl_.Set(GL_CLIP_DISTANCE0, slab.nearest > -Slab::kFar);
+  gl_.Set(GL_CLIP_DISTANCE1, slab.farthest < Slab::kFar);
   for (const ParticleBatch& batch : list.batches) {
     if (batch.count == 0 || !InPass(IsSolid(batch.blend), pass)) continue;
     if (batch.texture == nullptr || !Fits(list, batch)) {
       frame.error = "a particle batch has no texture, or lies outside its streams";
       continue;
     }
-    const Program* program = surfaces_.Use(batch.blend, frame.error);
+    if (batch.kind == BatchKind::kModels) continue;
+    Surfaces& surfaces = batch.kind == BatchKind::kQuads   ? quads_
+                         : batch.kind == BatchKind::kStrip ? strips_
+                                                           : weather_;
+    const Program* program = surfaces.Use(batch.blend, frame.error);
     if (program == nullptr) continue;
     gl_.UniformMatrix4fv(program->Uniform("view_projection"), 1, GL_FALSE,
                          frame.view_projection.data());
+    gl_.Uniform3fv(program->Uniform("forward"), 1, frame.camera.forward().data());
+    gl_.Uniform2f(program->Uniform("slab"), slab.nearest, slab.farthest);
     const float texels = batch.smooth && !batch.wrap ? 0.5F : 0.02F;
     gl_.Uniform2f(program->Uniform("uv_inset"), texels / static_cast<float>(batch.texture->width),
                   texels / static_cast<float>(batch.texture->height));
     textures_.Bind(textures_.Find(batch.texture, frame), batch.smooth, batch.wrap);
-    Feed(list, batch);
-    gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(batch.count));
+    if (batch.kind == BatchKind::kQuads) DrawQuads(list, batch);
+    if (batch.kind == BatchKind::kStrip) DrawStrip(list, batch);
+    if (batch.kind == BatchKind::kWeather) DrawWeather(batch, *program, frame.camera);
     ++frame.stats.draw_calls;
   }
-  gl_.Disable(GL_POLYGON_OFFSET_FILL);
+  for (const GLenum capability : {GL_POLYGON_OFFSET_FILL, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1}) {
+    gl_.Disable(capability);
+  }
 }
 
-void ParticlePass::Feed(const ParticleDrawList& list, const ParticleBatch& batch) const {
+void ParticlePass::DrawStrip(const ParticleDrawList& list, const ParticleBatch& batch) const {
+  constexpr std::size_t kStride = sizeof(StripVertex);
+  gl_.BindVertexArray(strip_array_.id());
+  gl_.Upload(GL_ARRAY_BUFFER, instances_.id(),
+             std::span(list.vertices).subspan(batch.first, batch.count));
+  gl_.Attribute(0, 3, GL_FLOAT, kStride, offsetof(StripVertex, position), false);
+  gl_.Attribute(1, 4, GL_UNSIGNED_BYTE, kStride, offsetof(StripVertex, color), false);
+  gl_.Attribute(2, 2, GL_FLOAT, kStride, offsetof(StripVertex, uv), false);
+  gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, static_cast<GLsizei>(batch.count), 1);
+}
+
+void ParticlePass::DrawWeather(const ParticleBatch& batch, const Program& program,
+                               const Camera& camera) const {
+  const WeatherDraw& weather = batch.weather;
+  const float speed = std::sqrt(Dot(weather.velocity, weather.velocity));
+  Vec3 streak{};
+  for (std::size_t c = 0; c < 3 && weather.streak && speed > 0; ++c)
+    streak[c] = weather.velocity[c] / speed;
+  const Vec4 packed{weather.size[0], weather.size[1], weather.sway, weather.sway_phase};
+  gl_.BindVertexArray(weather_array_.id());
+  gl_.VertexAttrib4fv(1, packed.data());
+  gl_.VertexAttrib4fv(2, weather.color.data());
+  gl_.VertexAttrib4fv(3, batch.uv.data());
+  gl_.VertexAttrib3fv(4, batch.axes.right.data());
+  gl_.VertexAttrib3fv(5, batch.axes.up.data());
+  gl_.Uniform3fv(program.Uniform("area"), 1, weather.area.data());
+  gl_.Uniform3fv(program.Uniform("offsets"), 4, weather.offsets[0].data());
+  gl_.Uniform3fv(program.Uniform("streak"), 1, streak.data());
+  gl_.Uniform1i(program.Uniform("orthographic"), camera.orthographic ? 1 : 0);
+  gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(batch.count));
+}
+
+void ParticlePass::DrawQuads(const ParticleDrawList& list, const ParticleBatch& batch) const {
+  gl_.BindVertexArray(quad_array_.id());
   const auto upload = [&](const GlObject& buffer, const auto& stream) {
     gl_.Upload(GL_ARRAY_BUFFER, buffer.id(), std::span(stream).subspan(batch.first, batch.count));
   };
@@ -104,6 +137,7 @@ void ParticlePass::Feed(const ParticleDrawList& list, const ParticleBatch& batch
     gl_.VertexAttrib3fv(4, batch.axes.right.data());
     gl_.VertexAttrib3fv(5, batch.axes.up.data());
   }
+  gl_.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(batch.count));
 }
 
 }  // namespace emberbox::render

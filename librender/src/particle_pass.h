@@ -8,23 +8,39 @@
 
 namespace emberbox::render {
 
-/// Draws each batch as instances of one quad, straight from the runtime's streams.
+/// A range of distances along the camera's line of sight.
+struct Slab {
+  static constexpr float kFar = 1e9F;
+  float nearest = -kFar;
+  float farthest = kFar;
+};
+
+/// Draws each batch of quads, strips or weather in one call, straight from the runtime's streams.
 class ParticlePass {
  public:
   ParticlePass(const Gl& gl, TextureCache& textures);
 
-  void Draw(const ParticleDrawList& list, DrawPass pass, Frame& frame);
+  void Draw(const ParticleDrawList& list, DrawPass pass, const Slab& slab, Frame& frame);
 
  private:
-  void Feed(const ParticleDrawList& list, const ParticleBatch& batch) const;
+  void DrawQuads(const ParticleDrawList& list, const ParticleBatch& batch) const;
+  void DrawStrip(const ParticleDrawList& list, const ParticleBatch& batch) const;
+  void DrawWeather(const ParticleBatch& batch, const Program& program, const Camera& camera) const;
 
   const Gl& gl_;
   TextureCache& textures_;
-  Surfaces surfaces_;
-  GlObject array_;
+  Surfaces quads_;
+  Surfaces strips_;
+  Surfaces weather_;
+  GlObject quad_array_;
+  GlObject strip_array_;
+  GlObject weather_array_;
   GlObject instances_;
   GlObject uvs_;
   GlObject axes_;
 };
+
+/// Whether all that `batch` uses lies within the streams of `list`.
+[[nodiscard]] bool Fits(const ParticleDrawList& list, const ParticleBatch& batch);
 
 }  // namespace emberbox::render

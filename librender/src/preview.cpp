@@ -30,12 +30,11 @@ struct Preview::State {
 
   /// `pass` is kSolid and then kBlended.
   void DrawAsset(const Player& player, DrawPass pass) {
+    ModelDraw draw;
     if (const ModelPose* pose = player.pose()) {
-      const ModelDraw draw{
-          .instance = player.model(), .bones = pose->bones, .materials = pose->materials};
-      renderer->DrawModels({&draw, 1}, pass);
+      draw = {.instance = player.model(), .bones = pose->bones, .materials = pose->materials};
     }
-    renderer->DrawParticles(particles, pass);
+    renderer->Draw({&draw, 1}, particles, pass);
   }
 
   render::Gl gl;

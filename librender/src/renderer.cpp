@@ -8,8 +8,10 @@
 #include "line_pass.h"
 #include "mesh_cache.h"
 #include "model_pass.h"
+#include "particle_models.h"
 #include "particle_pass.h"
 #include "texture_cache.h"
+#include "translucent_order.h"
 
 namespace emberbox {
 
@@ -41,6 +43,9 @@ struct Renderer::State {
   render::ModelPass models{gl, meshes, textures};
   render::ParticlePass particles{gl, textures};
   render::LinePass lines{gl};
+  render::ParticleModels particle_models;
+  render::TranslucentOrder order;
+  std::vector<ModelDraw> draws;
 };
 
 std::unique_ptr<Renderer> Renderer::Create(const GlLoader& loader, std::string& error) {
@@ -61,6 +66,7 @@ void Renderer::BeginFrame(const Camera& camera, const Viewport& viewport,
                    .viewport = viewport,
                    .shading = shading,
                    .view_projection = camera.ViewProjection(aspect)};
+  state_->particle_models.Sweep();
   state_->meshes.Sweep();
   state_->textures.Sweep();
 }
@@ -71,8 +77,30 @@ void Renderer::DrawModels(std::span<const ModelDraw> models, DrawPass pass) {
 }
 
 void Renderer::DrawParticles(const ParticleDrawList& particles, DrawPass pass) {
-  state_->ResetGl();
-  state_->particles.Draw(particles, pass, state_->frame);
+  Draw({}, particles, pass);
+}
+
+void Renderer::Draw(std::span<const ModelDraw> models, const ParticleDrawList& particles,
+                    DrawPass pass) {
+  State& state = *state_;
+  state.ResetGl();
+  state.draws.assign(models.begin(), models.end());
+  state.particle_models.Append(particles, state.frame, state.draws);
+  if (pass != DrawPass::kBlended) {
+    state.models.Draw(state.draws, DrawPass::kSolid, state.frame);
+    state.particles.Draw(particles, DrawPass::kSolid, {}, state.frame);
+  }
+  if (pass == DrawPass::kSolid) return;
+  render::Slab slab;
+  for (const auto& group : state.order.Arrange(state.draws, state.frame)) {
+    if (group.depth < slab.farthest) {
+      state.particles.Draw(particles, DrawPass::kBlended, {group.depth, slab.farthest},
+                           state.frame);
+      slab.farthest = group.depth;
+    }
+    state.models.Draw(group.models, DrawPass::kBlended, state.frame);
+  }
+  state.particles.Draw(particles, DrawPass::kBlended, slab, state.frame);
 }
 
 void Renderer::DrawLines(std::span<const Line> lines, bool on_top) {

@@ -19,7 +19,6 @@ namespace emberbox::render {
 /// rectangle that no sample leaves even where anti-aliasing shades a pixel outside its triangle.
 class Surfaces {
  public:
-  /// `vertex_shader` outlives this.
   Surfaces(const Gl& gl, std::string_view vertex_shader, float alpha_cutoff);
 
   /// Sets the program, the blending and the writing of depth. Null if `error` has been set.
@@ -27,7 +26,7 @@ class Surfaces {
 
  private:
   const Gl& gl_;
-  std::string_view vertex_shader_;
+  std::string vertex_shader_;
   float alpha_cutoff_;
   std::map<ParticleBlend, Program> programs_;
 };

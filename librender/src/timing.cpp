@@ -30,8 +30,9 @@ Timing ModelTiming(Player& player) {
         longest = std::max<double>(longest, clip.start_delay + clip.length + clip.loop_delay);
       }
     }
-    if (longest > 0)
+    if (longest > 0) {
       return {.duration = std::min(longest, kLongestClip), .ends = longest <= kLongestClip};
+    }
     if (any) break;
   }
   return {.duration = kEndlessClip};
@@ -42,13 +43,28 @@ double Interest(const ParticleDrawList& list) {
   double ink = 0;
   double squares = 0;
   Position sum{};
+  const auto add = [&](const Vec3& position, double area, int alpha) {
+    const double weight = std::abs(area) * alpha / 255.0;
+    ink += weight;
+    sum = render::Along(sum, position, weight);
+    squares += weight * (render::Dot(position, position) + weight / 4);
+  };
   for (const ParticleBatch& batch : list.batches) {
-    for (const ParticleInstance& quad :
-         std::span(list.instances).subspan(batch.first, batch.count)) {
-      const double weight = std::abs(quad.size[0] * quad.size[1]) * quad.color[3] / 255.0;
-      ink += weight;
-      sum = render::Along(sum, quad.position, weight);
-      squares += weight * (render::Dot(quad.position, quad.position) + weight / 4);
+    for (std::size_t i = batch.first; i < batch.first + batch.count; ++i) {
+      if (batch.kind == BatchKind::kWeather) {
+        add({}, batch.weather.size[0] * batch.weather.size[1] * static_cast<float>(batch.count),
+            255);
+        break;
+      }
+      if (batch.kind != BatchKind::kStrip) {
+        const ParticleInstance& quad = list.instances[i];
+        add(quad.position, quad.size[0] * quad.size[1], quad.color[3]);
+      } else if (i >= batch.first + 2) {
+        const Vec3& corner = list.vertices[i].position;
+        const Vec3 normal = render::Cross(render::Minus(list.vertices[i - 1].position, corner),
+                                          render::Minus(list.vertices[i - 2].position, corner));
+        add(corner, std::sqrt(render::Dot(normal, normal)) / 2, list.vertices[i].color[3]);
+      }
     }
   }
   if (!(ink > 0)) return 0;
@@ -56,11 +72,36 @@ double Interest(const ParticleDrawList& list) {
   return ink * std::pow(variance, 0.25);
 }
 
+struct Sample {
+  double time;
+  double interest;
+};
+
+/// The first instant that comes near the best, while a burst is still in its prime.
+double Telling(const std::vector<Sample>& samples) {
+  if (samples.empty()) return 0;
+  const double enough = std::ranges::max(samples, {}, &Sample::interest).interest * 0.85;
+  return std::ranges::find_if(samples, [&](const Sample& s) { return s.interest >= enough; })->time;
+}
+
+/// A model is shown at its best when what it wears is.
+Timing WearerTiming(Player& player) {
+  Timing timing = ModelTiming(player);
+  if (player.model()->model()->attachments().empty()) return timing;
+  std::vector<Sample> samples;
+  ParticleDrawList list;
+  std::size_t work = 0;
+  const double last = std::min(timing.duration, kLongestSurvey);
+  for (int tick = 0; tick <= last * 10 && work < kSurveyParticles; ++tick) {
+    player.Seek(tick / 10.0);
+    work += player.world().Draw({}, list);
+    samples.push_back({player.time(), Interest(list)});
+  }
+  timing.telling = Telling(samples);
+  return timing;
+}
+
 Timing EffectTiming(Player& player) {
-  struct Sample {
-    double time;
-    double interest;
-  };
   std::vector<Sample> samples;
   ParticleDrawList list;
   Timing timing;
@@ -83,21 +124,14 @@ Timing EffectTiming(Player& player) {
     timing.duration = std::max<double>(first + kEndlessEffect, std::ceil(chosen.value_or(0)));
   }
   std::erase_if(samples, [&](const Sample& sample) { return sample.time > timing.duration; });
-  if (chosen) {
-    timing.telling = *chosen;
-  } else if (!samples.empty()) {
-    // The first instant that comes near the best, while a burst is still in its prime.
-    const double enough = std::ranges::max(samples, {}, &Sample::interest).interest * 0.85;
-    timing.telling =
-        std::ranges::find_if(samples, [&](const Sample& s) { return s.interest >= enough; })->time;
-  }
+  timing.telling = chosen ? *chosen : Telling(samples);
   return timing;
 }
 
 }  // namespace
 
 Timing SurveyTiming(Player& player) {
-  return player.model() != nullptr ? ModelTiming(player) : EffectTiming(player);
+  return player.model() != nullptr ? WearerTiming(player) : EffectTiming(player);
 }
 
 }  // namespace emberbox

@@ -1,8 +1,8 @@
 find_package(GIF REQUIRED)
 
 emberbox_add_test(render
-  SOURCES command_test.cpp framing_test.cpp model_test.cpp particle_test.cpp pictures_test.cpp
-          render_support.cpp ../cli/program.cpp
+  SOURCES command_test.cpp framing_test.cpp model_test.cpp order_test.cpp particle_test.cpp
+          pictures_test.cpp render_support.cpp ../cli/program.cpp
   LIBRARIES emberbox_pictures GIF::GIF)
 target_compile_definitions(render_test PRIVATE EMBERBOX_PROGRAM="$<TARGET_FILE:emberbox_cli>")
 add_dependencies(render_test emberbox_cli)

@@ -79,8 +79,12 @@ TEST_F(ParticleTest, OnlySolidBlendsWriteDepth) {
   for (int blend = 0; blend <= static_cast<int>(ParticleBlend::kAdd); ++blend) {
     list_ = {};
     Add(static_cast<ParticleBlend>(blend), kRed, 1);
+    Begin();
+    renderer_->DrawParticles(list_);
+    list_ = {};
     Add(ParticleBlend::kOpaque, kGreen, 0);
-    EXPECT_EQ(At(Draw(), 32, 32), blend < 2 ? kRed : kGreen) << "blend " << blend;
+    renderer_->DrawParticles(list_);
+    EXPECT_EQ(At(Read(), 32, 32), blend < 2 ? kRed : kGreen) << "blend " << blend;
   }
 }
 

@@ -86,6 +86,11 @@ class Renderer {
   /// One call for each batch. `particles` was written for Camera::ToView().
   void DrawParticles(const ParticleDrawList& particles, DrawPass pass = DrawPass::kAll);
 
+  /// Both of those, with blended particles in front of and behind translucent models as they lie.
+  /// Each of the eight nearest such models costs another call for every blended batch.
+  void Draw(std::span<const ModelDraw> models, const ParticleDrawList& particles,
+            DrawPass pass = DrawPass::kAll);
+
   /// One call. Lines write no depth; with `on_top` they ignore it too.
   void DrawLines(std::span<const Line> lines, bool on_top = false);
 
