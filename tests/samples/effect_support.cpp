@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "shipped.h"
+
 namespace emberbox::test {
 namespace {
 
@@ -12,8 +14,7 @@ constexpr int kLongestLife = 1000;  // Steps.
 }  // namespace
 
 EffectPtr LoadEffect(std::string_view name) {
-  const auto path = SourcePath("samples/effects") / std::string(name).append(kSuffix);
-  return MakeEffect(ReadText(path), path);
+  return LoadSample("effects/" + std::string(name).append(kSuffix)).effect;
 }
 
 std::vector<std::string> ShippedEffects(std::string_view folder) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "shipped.h"
+
 namespace emberbox::test {
 namespace {
 
@@ -77,8 +79,7 @@ NameSet NamesIn(std::string_view list) {
 }
 
 Actor LoadRig(std::string_view name) {
-  const auto path = SourcePath("samples/models/" + std::string(name) + ".model.json");
-  return Actor(MakeModel(ReadText(path), path));
+  return Actor(LoadSample("models/" + std::string(name) + ".model.json").model);
 }
 
 Bounds ExtentOf(Actor& actor) { return PosedBounds(actor.model(), actor.Pose().bones); }
