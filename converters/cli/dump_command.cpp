@@ -149,9 +149,9 @@ class DumpCommand final : public Command {
     if (!player || session.failed()) return;
     player->Seek(play_.time().value_or(0));
     DumpWriter out(session);
-    if (player->pose() != nullptr) {
-      DumpModel(*player->pose(), out);
-    } else {
+    const ModelPose* pose = player->pose();
+    if (pose != nullptr) DumpModel(*pose, out);
+    if (pose == nullptr || !pose->model->attachments().empty()) {
       DumpEffect(player->world(), summary_, out);
     }
     out.End();

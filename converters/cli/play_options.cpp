@@ -40,6 +40,12 @@ StageOptions::Motion ParseMotion(const std::string& text) {
   return static_cast<StageOptions::Motion>(found - names.begin());
 }
 
+bool IsShader(const std::string& text) {
+  const std::vector<std::string> names{"shader", "particles"};
+  if (std::ranges::count(names, text) == 0) throw NotOneOf(text, names);
+  return text == names[0];
+}
+
 WorldLimits ParseLimits(const std::string& text) {
   std::optional<WorldLimits> limits = WorldLimits::Preset(text);
   if (!limits) throw NotOneOf(text, WorldLimits::PresetNames());
@@ -79,6 +85,9 @@ void PlayArguments::DeclareStage(Arguments& arguments) {
   arguments.Option(
       "--motion", "PATH", [this](Text text) { motion_ = ParseMotion(text); },
       "How the emitter moves: still, circle, shuttle");
+  arguments.Option(
+      "--weather", "HOW", [this](Text text) { options_.shader_weather = IsShader(text); },
+      "How weather is made: shader, or particles as in a game with no such shader");
   arguments.Option(
       "--limits", "PRESET", [this](Text text) { options_.limits = ParseLimits(text); },
       fmt::format("The world's limits: {}", fmt::join(WorldLimits::PresetNames(), ", ")));

@@ -62,8 +62,7 @@ class DefinitionWriter {
       : job_(job),
         origin_(origin),
         context_(origin.options, ignored_, ImportDefinition),
-        is_model_(job.asset().model != nullptr),
-        shipped_(is_model_ ? kShippedModel : kShippedEffect) {}
+        kind_(job.asset().model ? AssetKind::kModel : AssetKind::kEffect) {}
 
   void Write() {
     std::optional<Json> definition = origin_.Read(context_);
@@ -71,17 +70,24 @@ class DefinitionWriter {
     names_[FileIdentity(origin_.source.path)] = job_.file_name();
     if (job_.options().copy_shipped) AdoptTexture(*definition);
     const bool keep_text = IsOurs(origin_.source.format) && origin_.source.companions.empty();
-    job_.SetContent(Rewrite(*definition, keep_text));
+    job_.SetContent(Rewrite(*definition, kind_, keep_text));
     while (!waiting_.empty()) {
-      const auto [path, name] = waiting_.back();
+      const auto [path, name, kind] = waiting_.back();
       waiting_.pop_back();
       definition = ImportDefinition(path, context_);
       if (!definition) return job_.Error(Quote(PathToUtf8(path)) + " cannot be read");
-      job_.Fill(name, Rewrite(*definition, IsOurs(DetectFormat(path, ignored_))));
+      job_.Fill(name, Rewrite(*definition, kind, IsOurs(DetectFormat(path, ignored_))));
     }
   }
 
  private:
+  /// A definition that is still to be written, under its new name.
+  struct Waiting {
+    fs::path path;
+    std::string name;
+    AssetKind kind;
+  };
+
   static bool IsOurs(const FileFormat* format) {
     return format == nullptr || format->write == WriteDefinition;
   }
@@ -89,9 +95,9 @@ class DefinitionWriter {
   /// Has a model that takes its texture from a shipped base name it too, so that it gets a copy.
   void AdoptTexture(Json& definition) {
     const Span base = definition["extends"].span();
-    if (!is_model_ || definition.Has("texture") || base.source == nullptr) return;
+    if (kind_ != AssetKind::kModel || definition.Has("texture") || base.source == nullptr) return;
     const std::vector<Json> chain =
-        context_.ReadChain(definition, ModelFormat(), shipped_, kModelFileVersion);
+        context_.ReadChain(definition, ModelFormat(), kShippedModel, kModelFileVersion);
     std::optional<fs::path> image;
     for (const Json& link : chain) {
       if (link.Has("texture")) image = context_.Find(link["texture"], {});
@@ -103,14 +109,14 @@ class DefinitionWriter {
     definition = ParseJson(edited, DuplicateKeys::kAllow, ignored_).value_or(definition);
   }
 
-  Bytes Rewrite(Json& definition, bool keep_text) {
+  Bytes Rewrite(Json& definition, AssetKind kind, bool keep_text) {
     std::vector<Json*> paths;
-    FindPaths(definition, is_model_ ? ModelFormat() : EffectFormat(), paths);
+    FindPaths(definition, kind == AssetKind::kModel ? ModelFormat() : EffectFormat(), paths);
     // The file's own texture goes first, and so gets the plainest name.
     std::ranges::stable_partition(paths, [&](Json* p) { return p == definition.Find("texture"); });
     std::vector<const Json*> changed;
     for (Json* reference : paths) {
-      const std::optional<std::string> name = Relocate(*reference);
+      const std::optional<std::string> name = Relocate(*reference, kind);
       if (!name) continue;
       *reference = Json(*name).At(reference->span());
       changed.push_back(reference);
@@ -120,7 +126,7 @@ class DefinitionWriter {
   }
 
   /// What the reference must say beside the output; nothing if it stays as it is.
-  std::optional<std::string> Relocate(const Json& reference) {
+  std::optional<std::string> Relocate(const Json& reference, AssetKind owner) {
     if (const Bytes* image = context_.FindEmbedded(reference)) {
       std::string& name = embedded_names_[image];
       if (name.empty()) name = AttachImage(PathFromUtf8(reference.string()), *image);
@@ -135,7 +141,7 @@ class DefinitionWriter {
     if (!name.empty()) return name;
     if (!IsImagePath(*path) &&
         (DetectFormat(*path, ignored_) != nullptr || path->extension() == ".json")) {
-      return name = RelocateDefinition(*path);
+      return name = RelocateDefinition(*path, owner);
     }
     Result<Bytes> image = ReadFile(*path);
     if (image) return name = AttachImage(*path, std::move(*image));
@@ -143,14 +149,18 @@ class DefinitionWriter {
     return std::nullopt;
   }
 
-  std::string RelocateDefinition(const fs::path& path) {
+  /// A model names effects and an effect models, besides others of its `owner`'s kind.
+  std::string RelocateDefinition(const fs::path& path, AssetKind owner) {
+    const FileFormat* format = DetectFormat(path, ignored_);
+    const AssetKind kind = format != nullptr ? format->kind.value_or(owner) : owner;
+    const ShippedKind& shipped = kind == AssetKind::kModel ? kShippedModel : kShippedEffect;
     const std::string below = PathToUtf8(FileIdentity(path).lexically_relative(
-        FileIdentity(context_.ShippedFolder() / shipped_.folder)));
-    if (!below.starts_with("..") && below.ends_with(shipped_.suffix)) {
-      return std::string(kShippedPrefix) + below.substr(0, below.size() - shipped_.suffix.size());
+        FileIdentity(context_.ShippedFolder() / shipped.folder)));
+    if (!below.starts_with("..") && below.ends_with(shipped.suffix)) {
+      return std::string(kShippedPrefix) + below.substr(0, below.size() - shipped.suffix.size());
     }
-    std::string name = job_.Reserve(Label(NameOfFile(path)), shipped_.suffix);
-    waiting_.emplace_back(path, name);
+    std::string name = job_.Reserve(Label(NameOfFile(path)), shipped.suffix);
+    waiting_.push_back({path, name, kind});
     return name;
   }
 
@@ -172,12 +182,11 @@ class DefinitionWriter {
   const Origin& origin_;
   Diagnostics ignored_;  // Opening the asset has reported all of these.
   LoadContext context_;
-  bool is_model_;
-  ShippedKind shipped_;
+  AssetKind kind_;
   bool has_image_ = false;
   std::map<fs::path, std::string> names_;
   std::map<const Bytes*, std::string> embedded_names_;
-  std::vector<std::pair<fs::path, std::string>> waiting_;  // Definitions, and their new names.
+  std::vector<Waiting> waiting_;
 };
 
 }  // namespace

@@ -36,8 +36,8 @@ TEST(Definition, EveryDescribedFieldChangesWhatIsCompiled) {
   ASSERT_EQ(diagnostics.ToString(), "");
   std::vector<JsonMember*> members;
   FindMembers(file, members);
-  std::set<std::string> effective{"version", "extends", "remove",
-                                  "dimensions"};  // These have tests of their own.
+  std::set<std::string> effective{"version", "extends", "remove", "dimensions",
+                                  "model"};  // These have tests of their own.
   for (JsonMember* member : members) {
     if (effective.contains(member->key)) continue;
     Json value = std::exchange(member->value, Json());

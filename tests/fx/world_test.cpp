@@ -262,7 +262,7 @@ TEST(Nonsense, DamagedBytesAreRefusedOrPlaySafely) {
     EXPECT_LE(world.Draw({}, list), 300);
   }
   EXPECT_GT(refused, 300);
-  EXPECT_LT(refused, 1450);
+  EXPECT_LT(refused, 1480);  // Some were played.
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 emberbox_add_test(runtime
-  SOURCES pack_test.cpp player_test.cpp
-  LIBRARIES emberbox_runtime PkgConfig::xxhash)
+  SOURCES attachment_test.cpp pack_test.cpp player_test.cpp
+  LIBRARIES emberbox_runtime emberbox_fx_support PkgConfig::xxhash)
 
 # Links libemberbox and nothing else of ours, as a game does.
 add_executable(shared_library_test shared_library_test.cpp)
