@@ -22,7 +22,7 @@ std::uint32_t PartOf(const Model& model, const Attachment& attachment, std::uint
   return locator == kNoIndex ? attachment.part : model.locators()[locator].part;
 }
 
-/// The part's faces in the emitter's frame, for those that have the material of its first.
+/// The part's faces in the emitter's frame, for those that have the material of its first box.
 std::shared_ptr<const EmitSurface> SurfaceOf(const ModelInstance& instance, const ModelPose& pose,
                                              const Attachment& attachment, std::uint32_t locator) {
   const Model& model = *instance.model();
@@ -39,9 +39,14 @@ std::shared_ptr<const EmitSurface> SurfaceOf(const ModelInstance& instance, cons
   };
   std::vector<SurfaceTriangle> triangles;
   std::uint32_t material = kNoIndex;
-  for (const Face& face : model.faces()) {
-    if (face.bone != part || (material != kNoIndex && face.material != material)) continue;
+  std::uint32_t first_shape = kNoIndex;
+  for (const Face& face : model.faces()) {  // They are in drawing order, not the file's.
+    if (face.bone != part || face.shape >= first_shape) continue;
+    first_shape = face.shape;
     material = face.material;
+  }
+  for (const Face& face : model.faces()) {
+    if (face.bone != part || face.material != material) continue;
     const MaterialPose& frame_of_strip = pose.materials[material];
     for (std::uint32_t last = 2; last < face.corners; ++last) {
       SurfaceTriangle& triangle = triangles.emplace_back();

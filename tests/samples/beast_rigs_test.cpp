@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "emberbox/scene.h"
 #include "rig_support.h"
+#include "shipped.h"
 
 namespace emberbox::test {
 namespace {
@@ -241,13 +243,29 @@ TEST(Beasts, TheSlimesCoreIsDrawnBeforeItsShell) {
   EXPECT_EQ(model.materials()[model.FindMaterial("shell").value()].blend, ModelBlend::kTranslucent);
 }
 
+TEST(Beasts, TheSlimeSplashesOutwardsFromItsShell) {
+  Scene scene;
+  ModelInstance& slime = *scene.model(scene.Add(LoadSample("models/slime.model.json").model));
+  slime.Play(slime.model()->FindClip("hop").value());
+  scene.Advance(0.79);
+  EXPECT_EQ(scene.effects().particle_count(), 0);
+  scene.Advance(0.05);
+  int outwards = 0;
+  for (const ParticleState& blob : scene.effects().Particles()) {
+    const double away = blob.position[0] * blob.velocity[0] + blob.position[2] * blob.velocity[2];
+    EXPECT_GT(away, -0.01);
+    outwards += away > 0.1 ? 1 : 0;
+  }
+  EXPECT_GT(outwards, 30);
+}
+
 TEST(Beasts, SlimesLandAndThenSquash) {
   for (const std::string_view name : {"slime", "lava_slime"}) {
     Actor slime = LoadRig(name);
     const Bounds rest = ExtentOf(slime);
     EXPECT_EQ(slime.Play("hop").Advance(0.75), "jump ") << name;
     EXPECT_GT(Place(slime, "base")[1], 0.1F) << name;
-    EXPECT_EQ(slime.Advance(0.13), "land ") << name;
+    EXPECT_EQ(slime.Advance(0.13), name == "slime" ? "land splash " : "land ");
     EXPECT_NEAR(Place(slime, "base")[1], 0, 1e-5) << name;
     EXPECT_LT(ExtentOf(slime).max[1], rest.max[1] * 0.8F) << name;
     EXPECT_GT(ExtentOf(slime).max[0], rest.max[0] * 1.2F) << name;
