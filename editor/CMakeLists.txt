@@ -17,9 +17,8 @@ add_library(emberbox_editor STATIC
   shell/file_dialogs.cpp
   shell/icons.cpp
   shell/main_window.cpp
-  shell/theme.cpp
-  viewport/view_area.cpp
-  viewport/viewport.cpp)
+  shell/theme.cpp)
+add_subdirectory(viewport)
 set_target_properties(emberbox_editor PROPERTIES AUTOMOC ON)
 target_include_directories(emberbox_editor PUBLIC .)
 target_compile_definitions(emberbox_editor PUBLIC QT_NO_KEYWORDS)

@@ -3,6 +3,7 @@
 #include <QGridLayout>
 #include <QLabel>
 
+#include "viewport/gizmo_tool.h"
 #include "viewport/viewport.h"
 
 namespace emberbox::editor {
@@ -12,7 +13,7 @@ ViewArea::ViewArea() : failure_(Viewport::WhyUnusable()), notice_(new QLabel) {
   auto* layout = new QGridLayout(this);
   layout->setContentsMargins({});
   if (failure_.isEmpty()) {
-    viewport_ = new Viewport(look_);
+    viewport_ = new Viewport(look_, style_);
     layout->addWidget(viewport_, 0, 0);
     connect(viewport_, &Viewport::ErrorChanged, this, &ViewArea::ShowNotice, Qt::QueuedConnection);
   } else {
@@ -38,6 +39,67 @@ void ViewArea::SetLook(const PreviewOptions& look) {
   Redraw();
 }
 
+void ViewArea::SetViewStyle(const ViewStyle& style) {
+  style_ = style;
+  Redraw();
+}
+
+void ViewArea::AddLayer(unsigned workspaces, std::unique_ptr<ViewportTool> layer) {
+  layer->OnRedraw([this] { Redraw(); });
+  entries_.insert(entries_.begin(), {workspaces, true, std::move(layer)});
+  UseTools();
+}
+
+void ViewArea::AddTool(unsigned workspaces, std::unique_ptr<ViewportTool> tool) {
+  tool->OnRedraw([this] { Redraw(); });
+  entries_.push_back({workspaces, false, std::move(tool)});
+  UseTools();
+}
+
+void ViewArea::ChooseTool(ViewportTool* tool) {
+  chosen_[workspace_] = tool;
+  UseTools();
+}
+
+ViewportTool* ViewArea::tool() const {
+  if (const auto found = chosen_.find(workspace_); found != chosen_.end()) return found->second;
+  for (const Entry& entry : entries_) {
+    if (!entry.layer && (entry.workspaces & workspace_) != 0) return entry.tool.get();
+  }
+  return nullptr;
+}
+
+void ViewArea::SetWorkspace(unsigned workspace) {
+  workspace_ = workspace;
+  UseTools();
+}
+
+std::vector<ViewportTool*> ViewArea::tools() const {
+  std::vector<ViewportTool*> tools;
+  if (tool() != nullptr) tools.push_back(tool());
+  for (const Entry& entry : entries_) {
+    if (entry.layer && (entry.workspaces & workspace_) != 0) tools.push_back(entry.tool.get());
+  }
+  return tools;
+}
+
+void ViewArea::UseTools() {
+  if (viewport_ != nullptr) viewport_->SetTools(tools());
+}
+
+std::optional<QPointF> ViewArea::FindHandle(const QString& id) const {
+  if (viewport_ == nullptr || document() == nullptr) return std::nullopt;
+  const ToolContext context = viewport_->Context();
+  for (ViewportTool* tool : tools()) {
+    auto* gizmo = dynamic_cast<GizmoTool*>(tool);
+    if (gizmo == nullptr) continue;
+    for (const Handle& handle : gizmo->Handles(context)) {
+      if (handle.id == id) return GripOf(handle, context.lens);
+    }
+  }
+  return std::nullopt;
+}
+
 QImage ViewArea::Thumbnail(Player& player, int side) {
   return viewport_ != nullptr ? viewport_->Thumbnail(player, side) : QImage();
 }
@@ -47,6 +109,7 @@ QImage ViewArea::Picture() { return viewport_ != nullptr ? viewport_->Picture() 
 void ViewArea::Subscribe(Document& document) {
   Follow(document, &Document::CameraChanged, [this] { Redraw(); });
   Follow(document, &Document::SelectionChanged, [this] { Redraw(); });
+  Follow(document, &Document::AssetChanged, [this] { Redraw(); });
   Follow(document, &Document::ProblemsChanged, [this] { ShowNotice(); });
   Follow(document.playback(), &Playback::TimeChanged, [this](bool moved) {
     if (moved) Redraw();

@@ -29,12 +29,21 @@ struct Preview::State {
   }
 
   /// `pass` is kSolid and then kBlended.
-  void DrawAsset(const Player& player, DrawPass pass) {
+  void DrawAsset(const Player& player, const PreviewExtras& extras, DrawPass pass) {
     ModelDraw draw;
-    if (const ModelPose* pose = player.pose()) {
-      draw = {.instance = player.model(), .bones = pose->bones, .materials = pose->materials};
+    const ModelPose* pose = extras.pose != nullptr ? extras.pose : player.pose();
+    if (pose != nullptr && extras.model) {
+      draw = {.instance = extras.instance != nullptr ? extras.instance : player.model(),
+              .bones = pose->bones,
+              .materials = pose->materials};
     }
     renderer->Draw({&draw, 1}, particles, pass);
+  }
+
+  void DrawLines(std::span<const Line> given, float width, bool on_top) {
+    lines.assign(given.begin(), given.end());
+    for (Line& line : lines) line.width *= width;
+    renderer->DrawLines(lines, on_top);
   }
 
   render::Gl gl;
@@ -59,7 +68,8 @@ Preview::Preview(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 Preview::~Preview() = default;
 
-bool Preview::Draw(const Player* player, const OrbitCamera& camera, const PreviewOptions& options) {
+bool Preview::Draw(const Player* player, const OrbitCamera& camera, const PreviewOptions& options,
+                   const PreviewExtras& extras) {
   State& state = *state_;
   const std::optional<Viewport> viewport = state.canvas.Begin(
       options.width, options.height, options.antialias, options.background, state.error);
@@ -73,7 +83,7 @@ bool Preview::Draw(const Player* player, const OrbitCamera& camera, const Previe
   if (stage != nullptr && stage->scenery()) state.DrawScenery(*stage);
   if (player != nullptr) {
     player->world().Draw(lens.ToView(), state.particles);
-    state.DrawAsset(*player, DrawPass::kSolid);
+    state.DrawAsset(*player, extras, DrawPass::kSolid);
   }
   if (options.grid && (stage == nullptr || !stage->options().ground)) {
     const bool flat =
@@ -82,7 +92,9 @@ bool Preview::Draw(const Player* player, const OrbitCamera& camera, const Previe
     render::AddGrid(camera, flat, line_width, state.lines);
     state.renderer->DrawLines(state.lines);
   }
-  if (player != nullptr) state.DrawAsset(*player, DrawPass::kBlended);
+  if (player != nullptr) state.DrawAsset(*player, extras, DrawPass::kBlended);
+  state.DrawLines(extras.lines, line_width, false);
+  state.DrawLines(extras.lines_on_top, line_width, true);
   if (player != nullptr && player->pose() != nullptr) {
     state.lines.clear();
     render::AddPartOutline(*player->pose(), options.outlined_part, camera.ViewHeight() / 14,

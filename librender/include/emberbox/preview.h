@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,17 @@ struct PreviewOptions {
   float line_width = 1;  ///< Of the grid, in pixels.
 };
 
+/// What an editor puts into the picture. It need only last for the call.
+struct PreviewExtras {
+  /// In place of the player's own, to show it with other textures or with parts left out.
+  const ModelInstance* instance = nullptr;
+  const ModelPose* pose = nullptr;
+  bool model = true;  ///< False leaves the model out.
+  /// Their widths are in units of PreviewOptions::line_width.
+  std::span<const Line> lines;
+  std::span<const Line> lines_on_top;
+};
+
 /// Pictures of a Player. The editor and `emberbox render` both draw through this, so they agree on
 /// every pixel. As with Renderer, its context must be current for every call.
 class Preview {
@@ -39,7 +51,8 @@ class Preview {
 
   /// Draws the stage, the model and the particles off screen; with no player, just the backdrop.
   /// False if error() has something to say.
-  bool Draw(const Player* player, const OrbitCamera& camera, const PreviewOptions& options);
+  bool Draw(const Player* player, const OrbitCamera& camera, const PreviewOptions& options,
+            const PreviewExtras& extras = {});
 
   /// Copies the last picture to the bottom left of a framebuffer that has one sample a pixel.
   void Present(std::uint32_t framebuffer);
