@@ -291,9 +291,9 @@ void Viewport::leaveEvent(QEvent* /*event*/) {
   if (!input_.held()) Hover(nullptr);
 }
 
-ViewportTool* Viewport::Accepting(const QMimeData& data) {
+ViewportTool* Viewport::Accepting(const QMimeData& mime) {
   for (ViewportTool* tool : input_.tools()) {
-    if (document_ != nullptr && tool->Accepts(Context(), data)) return tool;
+    if (document_ != nullptr && tool->Accepts(Context(), mime)) return tool;
   }
   return nullptr;
 }

@@ -69,7 +69,7 @@ class Viewport final : public QOpenGLWidget {
   void DrawDocument(PreviewOptions options);
   void Hover(const Pointer* pointer);
   void Interrupt();
-  [[nodiscard]] ViewportTool* Accepting(const QMimeData& data);
+  [[nodiscard]] ViewportTool* Accepting(const QMimeData& mime);
   [[nodiscard]] PreviewOptions Options() const;
   [[nodiscard]] QImage Snap(const Player* player, const OrbitCamera& camera,
                             const PreviewOptions& options);
