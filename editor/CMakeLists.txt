@@ -28,5 +28,7 @@ target_compile_options(emberbox_editor PRIVATE
 target_link_libraries(emberbox_editor
   PUBLIC emberbox_converters emberbox_render Qt6::Widgets Qt6::OpenGLWidgets)
 
+add_subdirectory(timeline)
+
 add_executable(emberbox-editor WIN32 main.cpp)
 target_link_libraries(emberbox-editor PRIVATE emberbox_editor)

@@ -5,6 +5,7 @@
 
 #include "effect_data.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/effect_warm_up.h"
 #include "emberbox/internal/text.h"
 
 namespace emberbox {
@@ -21,6 +22,10 @@ std::span<const EmitterInfo> Effect::emitters() const { return data_->emitters; 
 std::span<const TexturePtr> Effect::textures() const { return data_->textures; }
 
 std::span<const std::shared_ptr<const Model>> Effect::models() const { return data_->models; }
+
+double WarmUpSteps(const Effect& effect) {
+  return effect.data().stored->prewarm() * effect.tick_rate();
+}
 
 bool Effect::uses_surface() const {
   return std::ranges::any_of(data_->systems[0].emitters, &fx::EmitterData::reads_surface);

@@ -83,6 +83,7 @@ bool Preview::Draw(const Player* player, const OrbitCamera& camera, const Previe
   if (stage != nullptr && stage->scenery()) state.DrawScenery(*stage);
   if (player != nullptr) {
     player->world().Draw(lens.ToView(), state.particles);
+    if (options.filter_particles) options.filter_particles(state.particles, lens);
     state.DrawAsset(*player, extras, DrawPass::kSolid);
   }
   if (options.grid && (stage == nullptr || !stage->options().ground)) {

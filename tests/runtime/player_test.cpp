@@ -29,6 +29,34 @@ TEST(Player, SeekingFromEitherSideGivesTheStateOfPlaying) {
   EXPECT_NE(hashes[459], hashes[460]);
 }
 
+TEST(Player, ApproachingInPiecesGivesTheStateOfOneSeek) {
+  Diagnostics diagnostics;
+  Player whole = Play("fountain.fx.json", {}, diagnostics).value();
+  whole.Seek(1.01);
+  Player pieces = Play("fountain.fx.json", {}, diagnostics).value();
+  int calls = 1;
+  while (!pieces.Approach(1.01, [] { return true; })) {
+    EXPECT_DOUBLE_EQ(pieces.time(), calls / 60.0);
+    ++calls;
+  }
+  EXPECT_EQ(calls, 60);
+  EXPECT_EQ(pieces.world().Hash(), whole.world().Hash());
+}
+
+TEST(Player, APathGoesThroughItsPointsWithZLeading) {
+  const EmitterPath square{{{1, 0, 0}, {0, 2, 1}, {-1, 0, 0}, {0, 2, -1}}, 8};
+  EXPECT_EQ(square.At(2).position, (Position{0, 2, 1}));
+  EXPECT_EQ(square.At(12).position, (Position{-1, 0, 0}));
+  // Midway, Catmull-Rom weighs the four nearest points -1, 9, 9 and -1 sixteenths.
+  EXPECT_EQ(square.At(1).position, (Position{10 / 16.0, 1, 10 / 16.0}));
+  EXPECT_EQ(square.At(2).rotation[0][2], -1);
+
+  Diagnostics diagnostics;
+  Player moved = Play("fountain.fx.json", {.path = {{{50, 0, 0}}}}, diagnostics).value();
+  moved.Seek(0.1);
+  EXPECT_NEAR(moved.world().Particles().at(0).position[0], 50, 1);
+}
+
 TEST(Player, PlaysAsAGameDoes) {
   Diagnostics diagnostics;
   Player player =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,6 +27,8 @@ struct PreviewOptions {
   bool grid = false;
   std::uint32_t outlined_part = kNoIndex;
   float line_width = 1;  ///< Of the grid, in pixels.
+  /// May change the particles' draw data before it is drawn, such as to leave an emitter out.
+  std::function<void(ParticleDrawList&, const Camera&)> filter_particles;
 };
 
 /// What an editor puts into the picture. It need only last for the call.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +17,16 @@
 
 namespace emberbox {
 
+/// Where a lone effect stands, or the smooth closed loop that it travels with +Z leading.
+struct EMBERBOX_API EmitterPath {
+  std::vector<Position> points;  ///< One is a place to stand. With none it stays at the origin.
+  double seconds = 4;            ///< For a lap, in which each point gets an equal share.
+
+  [[nodiscard]] Placement At(double time) const;
+
+  friend bool operator==(const EmitterPath&, const EmitterPath&) = default;
+};
+
 struct PlayerOptions {
   std::uint64_t seed = 0;
   std::string clip;  ///< Plays on top of the automatic clips.
@@ -26,6 +37,7 @@ struct PlayerOptions {
   WorldLimits limits;
   bool shader_weather = true;  ///< As EffectWorld::SetShaderWeather.
   Simd simd = DefaultSimd();
+  EmitterPath path;  ///< Added to the height and motion of `stage`.
 };
 
 /// Shows one asset at any instant, forwards or back, exactly as a game would play it. The editor
@@ -41,6 +53,9 @@ class EMBERBOX_API Player {
 
   /// The state depends on `time` alone, not on the way there. Going back starts from a checkpoint.
   void Seek(double time);
+  /// Seek in pieces: asks `stop` after each step, and returns false if that cut it short. time()
+  /// then says how far it got, and another call goes on from there.
+  bool Approach(double time, const std::function<bool()>& stop);
   [[nodiscard]] double time() const;
 
   [[nodiscard]] const Asset& asset() const;
@@ -50,6 +65,8 @@ class EMBERBOX_API Player {
   /// The effect, or those that the model wears.
   [[nodiscard]] const EffectWorld& world() const;
   [[nodiscard]] const Stage* stage() const;
+  /// Where a lone effect's stage and path have it now.
+  [[nodiscard]] Placement emitter() const;
 
   /// Around the posed model and the live particles, in world space.
   [[nodiscard]] WorldBounds LiveBounds() const;
