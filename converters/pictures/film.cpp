@@ -125,6 +125,9 @@ Result<Film> MakeFilm(std::span<Shot> shots, const FilmOptions& options, Preview
   std::optional<GifEncoder> gif;
   if (animated) gif.emplace();
   for (int frame = 0; frame < film.frames; ++frame) {
+    if (options.progress && !options.progress(static_cast<double>(frame) / film.frames)) {
+      return Failure("it was cancelled");
+    }
     int cell = options.kind == Kind::kFlipbook ? frame : 0;
     for (Shot& shot : shots) {
       for (std::size_t angle = 0; angle < options.camera.angles.size(); ++angle) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -28,6 +29,8 @@ struct FilmOptions {
   std::optional<double> rate;  ///< Frames a second.
   CameraPlan camera;
   PreviewOptions look;  ///< Its size is that of one cell.
+  /// Told the share that is done, before each frame. False gives up, with an error.
+  std::function<bool(double)> progress;
 };
 
 struct Film {
