@@ -12,6 +12,7 @@ add_library(emberbox_editor STATIC
   panels/problems_panel.cpp
   panels/transport_bar.cpp
   panels/value_rows.cpp
+  panels/widgets.cpp
   shell/commands.cpp
   shell/document_tabs.cpp
   shell/file_dialogs.cpp

@@ -1,20 +1,43 @@
 #include "panels/library_panel.h"
 
+#include <QComboBox>
 #include <QEvent>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMenu>
+#include <QMimeData>
 #include <QPixmap>
+#include <QToolButton>
+#include <QUrl>
 #include <QVBoxLayout>
 #include <algorithm>
 #include <utility>
 
 #include "document/strings.h"
+#include "emberbox/internal/files.h"
+#include "panels/widgets.h"
 #include "shell/icons.h"
 
 namespace emberbox::editor {
 namespace {
 
 constexpr int kThumbnail = 68;
+constexpr std::size_t kThumbnailParticles = 3000;
+constexpr int kFileRole = Qt::UserRole;
+constexpr int kKindRole = Qt::UserRole + 1;  // As the index of its filter.
+
+class FileList final : public QListWidget {
+ protected:
+  [[nodiscard]] QStringList mimeTypes() const override { return {"text/uri-list"}; }
+  [[nodiscard]] QMimeData* mimeData(const QList<QListWidgetItem*>& items) const override {
+    if (items.empty() || items[0]->data(kFileRole).isNull()) return nullptr;
+    auto* dragged = new QMimeData;
+    dragged->setUrls({QUrl::fromLocalFile(items[0]->data(kFileRole).toString())});
+    return dragged;
+  }
+  [[nodiscard]] Qt::DropActions supportedDropActions() const override { return Qt::CopyAction; }
+};
 
 Location LocationOf(const converters::AssetSource& source) {
   return {source.path.lexically_normal(), source.pack ? source.name : ""};
@@ -32,13 +55,15 @@ LibraryPanel::LibraryPanel(LoadOptions options, Painter painter)
     : options_(std::move(options)),
       painter_(std::move(painter)),
       search_(new QLineEdit),
-      list_(new QListWidget) {
+      kind_(new QComboBox),
+      list_(new FileList) {
   search_->setObjectName("search");
   search_->setPlaceholderText(tr("Search"));
   search_->addAction(MakeIcon(Icon::kSearch), QLineEdit::LeadingPosition);
   list_->setObjectName("library");
   list_->setViewMode(QListView::IconMode);
   list_->setMovement(QListView::Static);
+  list_->setDragDropMode(QAbstractItemView::DragOnly);
   list_->setResizeMode(QListView::Adjust);
   list_->setIconSize({kThumbnail, kThumbnail});
   list_->setGridSize({kThumbnail + 14, kThumbnail + fontMetrics().height() + 10});
@@ -47,12 +72,30 @@ LibraryPanel::LibraryPanel(LoadOptions options, Painter painter)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(search_);
+  kind_->setObjectName("library_kind");
+  kind_->addItems({tr("All"), tr("Models"), tr("Effects")});
+  QToolButton* sources = MakeMenuButton([this](QMenu& menu) { AddSources(menu); });
+  sources->setObjectName("library_source");
+  sources->setIcon(MakeIcon(Icon::kFolder));
+  sources->setToolTip(tr("Choose what to browse"));
+  auto* bar = new QWidget;
+  QBoxLayout* line = Across(bar);
+  line->addWidget(search_, 1);
+  line->addWidget(kind_);
+  line->addWidget(sources);
+  layout->addWidget(bar);
   layout->addWidget(list_);
 
   connect(search_, &QLineEdit::textChanged, this, &LibraryPanel::Filter);
   connect(list_, &QListWidget::itemClicked, this, [this](auto* item) { Choose(item, true); });
   connect(list_, &QListWidget::itemActivated, this, [this](auto* item) { Choose(item, false); });
+  connect(kind_, &QComboBox::currentIndexChanged, this, &LibraryPanel::Filter);
+  rescan_.setSingleShot(true);
+  rescan_.setInterval(400);
+  connect(&watcher_, &QFileSystemWatcher::directoryChanged, &rescan_, qOverload<>(&QTimer::start));
+  connect(&rescan_, &QTimer::timeout, this, [this] {
+    if (!folder_.empty()) Browse(folder_);
+  });
   idle_.setInterval(5);
   connect(&idle_, &QTimer::timeout, this, [this] {
     if (!DrawThumbnail()) idle_.stop();
@@ -61,6 +104,8 @@ LibraryPanel::LibraryPanel(LoadOptions options, Painter painter)
 
 void LibraryPanel::SetAssets(const QString& title, std::vector<converters::AssetSource> assets) {
   setWindowTitle(title);
+  folder_.clear();
+  if (!watcher_.directories().empty()) watcher_.removePaths(watcher_.directories());
   assets_ = std::move(assets);
   std::ranges::stable_partition(assets_, [](const converters::AssetSource& source) {
     return source.format != nullptr && source.format->kind == AssetKind::kModel;
@@ -74,9 +119,44 @@ void LibraryPanel::SetAssets(const QString& title, std::vector<converters::Asset
     const bool is_effect = source.format != nullptr && source.format->kind == AssetKind::kEffect;
     auto* item = new QListWidgetItem(is_effect ? effect : model, name.section('/', -1), list_);
     item->setToolTip(name);
+    if (!source.pack) item->setData(kFileRole, FromPath(source.path));
+    if (source.format != nullptr && source.format->kind)
+      item->setData(kKindRole, is_effect ? 2 : 1);
     item->setSizeHint(list_->gridSize() - QSize(2, 2));
   }
   Filter();
+}
+
+void LibraryPanel::Browse(const std::filesystem::path& folder) {
+  const std::string argument = PathToUtf8(folder);
+  Diagnostics ignored;  // A folder with no assets is only empty.
+  converters::Inputs found = converters::FindAssets({&argument, 1}, {}, ignored);
+  const auto known = [this](const converters::AssetSource& source) {
+    return std::ranges::count(assets_, source.path, &converters::AssetSource::path) > 0;
+  };
+  if (folder != folder_ || found.assets.size() != assets_.size() ||
+      !std::ranges::all_of(found.assets, known)) {
+    const std::filesystem::path shown =
+        folder;  // It may be the member that is about to be cleared.
+    SetAssets(tr("Library: %1").arg(FromPath(shown.filename())), std::move(found.assets));
+    folder_ = shown;
+  }
+  found.listings.push_back(folder_);
+  for (const std::filesystem::path& listing : found.listings) {
+    if (QFileInfo(FromPath(listing)).isDir()) watcher_.addPath(FromPath(listing));
+  }
+}
+
+void LibraryPanel::AddSources(QMenu& menu) {
+  menu.addAction(tr("The Samples"), this,
+                 [this] { SetAssets(tr("Library: samples"), converters::ShippedAssets()); });
+  menu.addAction(tr("This File's Folder"), this, [this] { Browse(beside_); })
+      ->setEnabled(!beside_.empty());
+  menu.addAction(tr("Another Folder…"), this, [this] {
+    const QString folder =
+        QFileDialog::getExistingDirectory(this, tr("Browse Folder"), FromPath(beside_));
+    if (!folder.isEmpty()) Browse(ToPath(folder));
+  });
 }
 
 void LibraryPanel::ChooseFirst() {
@@ -86,6 +166,7 @@ void LibraryPanel::ChooseFirst() {
 }
 
 void LibraryPanel::Highlight(const Document* document) {
+  beside_ = document != nullptr ? document->location().path.parent_path() : "";
   list_->clearSelection();
   if (document != nullptr) list_->setCurrentRow(RowOf(*document));
 }
@@ -109,7 +190,10 @@ void LibraryPanel::Choose(const QListWidgetItem* item, bool glance) {
 void LibraryPanel::Filter() {
   for (int row = 0; row < list_->count(); ++row) {
     QListWidgetItem* item = list_->item(row);
-    item->setHidden(!item->toolTip().contains(search_->text().trimmed(), Qt::CaseInsensitive));
+    const QVariant kind = item->data(kKindRole);
+    const bool other = kind_->currentIndex() > 0 && kind.isValid() && kind != kind_->currentIndex();
+    item->setHidden(other ||
+                    !item->toolTip().contains(search_->text().trimmed(), Qt::CaseInsensitive));
   }
 }
 
@@ -127,6 +211,7 @@ bool LibraryPanel::DrawThumbnail() {
     Diagnostics ignored;  // They are shown when the asset is opened.
     const std::optional<Asset> asset = converters::OpenAsset(assets_[row], options_, ignored).asset;
     PlayerOptions play;
+    play.limits.particles = kThumbnailParticles;
     if (asset && asset->effect) play.stage = asset->effect->preview().stage;
     std::optional<Player> player = asset ? Player::Create(*asset, play, ignored) : std::nullopt;
     if (!player) {

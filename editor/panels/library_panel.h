@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QFileSystemWatcher>
 #include <QImage>
 #include <QTimer>
 #include <QWidget>
@@ -8,13 +9,16 @@
 
 #include "document/document.h"
 
+class QComboBox;
 class QLineEdit;
 class QListWidget;
 class QListWidgetItem;
+class QMenu;
 
 namespace emberbox::editor {
 
 /// The assets of a folder, a pack or the shipped samples, as thumbnails with a search field.
+/// They can be dragged out as files.
 class LibraryPanel final : public QWidget {
   Q_OBJECT
 
@@ -25,6 +29,8 @@ class LibraryPanel final : public QWidget {
   LibraryPanel(LoadOptions options, Painter painter);
 
   void SetAssets(const QString& title, std::vector<converters::AssetSource> assets);
+  /// Shows a folder, and follows the files that come and go in it.
+  void Browse(const std::filesystem::path& folder);
   /// As if it had been clicked. Models come before effects.
   void ChooseFirst();
   /// Highlights the item of `document`, if there is one.
@@ -43,6 +49,7 @@ class LibraryPanel final : public QWidget {
 
  private:
   void Filter();
+  void AddSources(QMenu& menu);
   /// -1 if it is not here.
   [[nodiscard]] int RowOf(const Document& document) const;
   void Choose(const QListWidgetItem* item, bool glance);
@@ -52,7 +59,12 @@ class LibraryPanel final : public QWidget {
   std::vector<converters::AssetSource> assets_;  // By row.
   std::vector<bool> drawn_;
   QLineEdit* search_;
+  QComboBox* kind_;
   QListWidget* list_;
+  std::filesystem::path folder_;  // Empty unless it is browsing one.
+  std::filesystem::path beside_;  // The current document's.
+  QFileSystemWatcher watcher_;
+  QTimer rescan_;
   QTimer idle_;  // One thumbnail at a time keeps the window responsive.
 };
 

@@ -30,10 +30,10 @@ TrackView::TrackView(QWidget* parent) : QAbstractScrollArea(parent) {
   verticalScrollBar()->setSingleStep(kRow);
 }
 
-void TrackView::SetTracks(std::vector<Track> tracks) {
+void TrackView::SetTracks(std::vector<TrackRow> tracks) {
   tracks_ = std::move(tracks);
   std::set<std::string> kept;
-  for (const Track& track : tracks_) {
+  for (const TrackRow& track : tracks_) {
     for (const TrackItem& item : track.items) {
       if (selection_.contains(item.id)) kept.insert(item.id);
     }
@@ -178,7 +178,7 @@ void TrackView::PressItem(const Hit& hit, const QMouseEvent& event) {
                                    : item.end;
   earliest_ = anchor_;
   if (hit.grip != Grip::kBody) return;
-  for (const Track& track : tracks_) {
+  for (const TrackRow& track : tracks_) {
     for (const TrackItem& other : track.items) {
       if (other.id == item.id || other.locked || !ids.contains(other.id)) continue;
       drag_.ids.push_back(other.id);
@@ -315,7 +315,7 @@ void TrackView::keyPressEvent(QKeyEvent* event) {
     FitLength();
   } else if (event->matches(QKeySequence::SelectAll)) {
     std::set<std::string> ids;
-    for (const Track& track : tracks_) {
+    for (const TrackRow& track : tracks_) {
       for (const TrackItem& item : track.items) ids.insert(item.id);
     }
     ids.erase("");

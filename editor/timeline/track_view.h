@@ -28,7 +28,7 @@ struct TrackItem {
   QString tip;
 };
 
-struct Track {
+struct TrackRow {
   QString name;
   int depth = 0;  ///< Indents the name.
   bool highlighted = false;
@@ -78,8 +78,8 @@ class TrackView final : public QAbstractScrollArea {
   explicit TrackView(QWidget* parent = nullptr);
 
   /// Selected ids that are gone leave the selection.
-  void SetTracks(std::vector<Track> tracks);
-  [[nodiscard]] const std::vector<Track>& tracks() const { return tracks_; }
+  void SetTracks(std::vector<TrackRow> tracks);
+  [[nodiscard]] const std::vector<TrackRow>& tracks() const { return tracks_; }
   /// The view fits it until the user zooms.
   void SetLength(double seconds);
   void SetTime(double seconds);
@@ -144,7 +144,7 @@ class TrackView final : public QAbstractScrollArea {
   void PaintRuler(QPainter& painter) const;
   void PaintItem(QPainter& painter, const TrackItem& item, int track) const;
 
-  std::vector<Track> tracks_;
+  std::vector<TrackRow> tracks_;
   std::set<std::string> selection_;
   QString placeholder_;
   double length_ = 1;

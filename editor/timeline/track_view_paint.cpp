@@ -98,7 +98,7 @@ void TrackView::paintEvent(QPaintEvent* /*event*/) {
   const int end = std::min(first + height / kRow + 3, static_cast<int>(tracks_.size()));
   painter.setClipRect(0, kRuler, width, height);
   for (int row = first; row < end; ++row) {
-    const Track& track = tracks_[row];
+    const TrackRow& track = tracks_[row];
     if (track.highlighted) {
       painter.fillRect(0, RowTop(row), kNames, kRow, theme::kSelection);
       painter.fillRect(kNames, RowTop(row), width, kRow, Faded(theme::kSelection, 50));
