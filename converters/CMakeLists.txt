@@ -22,7 +22,9 @@ emberbox_add_library(emberbox_converters
   src/bbmodel/mesh.cpp
   src/bbmodel/outliner.cpp
   src/bedrock/resource_pack.cpp
+  src/bedrock_particle/copy.cpp
   src/bedrock_particle/discs.cpp
+  src/bedrock_particle/ledger.cpp
   src/bedrock_particle/molang_text.cpp
   src/bedrock_particle/particle_format.cpp
   src/bedrock_particle/read.cpp
@@ -30,7 +32,16 @@ emberbox_add_library(emberbox_converters
   src/bedrock_particle/read_events.cpp
   src/bedrock_particle/read_look.cpp
   src/bedrock_particle/term.cpp
+  src/bedrock_particle/values.cpp
+  src/bedrock_particle/values_kinds.cpp
   src/bedrock_particle/variables.cpp
+  src/bedrock_particle/worksheet.cpp
+  src/bedrock_particle/write.cpp
+  src/bedrock_particle/write_birth.cpp
+  src/bedrock_particle/write_events.cpp
+  src/bedrock_particle/write_look.cpp
+  src/bedrock_particle/write_motion.cpp
+  src/bedrock_particle/write_schedule.cpp
   src/bedrock/attachments.cpp
   src/bedrock/bones.cpp
   src/bedrock/client_entity.cpp

@@ -65,7 +65,7 @@ constexpr auto kFormats = std::to_array<FileFormat>({
     {"fx", "Emberbox effect", ".fx.json", AssetKind::kEffect, LooksLikeEffect, ReadOurs,
      WriteDefinition},
     {"bedrock-particle", "Bedrock particle", ".particle.json", AssetKind::kEffect,
-     bedrock_particle::Recognize, bedrock_particle::Read},
+     bedrock_particle::Recognize, bedrock_particle::Read, bedrock_particle::Write},
     {.name = "geo",
      .title = "Bedrock geometry",
      .extension = ".geo.json",

@@ -31,13 +31,18 @@ std::vector<double> SquaredReach(double sheet, double corner, double cell) {
 
 }  // namespace
 
-Texture PaintDiscs(const CellGrid& grid) {
+Texture PaintDiscs(const CellGrid& grid, std::uint8_t rim) {
+  constexpr double kRimStart = 0.7;
   const std::vector<double> across = SquaredReach(grid.sheet[0], grid.corner[0], grid.cell[0]);
   const std::vector<double> down = SquaredReach(grid.sheet[1], grid.corner[1], grid.cell[1]);
   Bytes rgba;
   rgba.reserve(across.size() * down.size() * 4);
   for (const double y : down) {
-    for (const double x : across) rgba.insert(rgba.end(), 4, x + y <= 1 ? 255 : 0);
+    for (const double x : across) {
+      const bool inside = x + y <= 1;
+      rgba.insert(rgba.end(), 3, !inside ? 0 : x + y > kRimStart ? rim : 255);
+      rgba.push_back(inside ? 255 : 0);
+    }
   }
   return MakeTexture("discs", static_cast<std::uint32_t>(across.size()),
                      static_cast<std::uint32_t>(down.size()), std::move(rgba));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 #include "emberbox/texture.h"
 
@@ -14,7 +15,8 @@ struct CellGrid {
 };
 
 /// A sheet with a white disc in each cell, or solid white where the cells are too small for one.
-/// Whichever cell a particle shows, it then has its own size and tint.
-[[nodiscard]] Texture PaintDiscs(const CellGrid& grid);
+/// Whichever cell a particle shows, it then has its own size and tint. `rim` is the
+/// shade of a disc's edge, which tells overlapping ones apart.
+[[nodiscard]] Texture PaintDiscs(const CellGrid& grid, std::uint8_t rim);
 
 }  // namespace emberbox::converters::bedrock_particle

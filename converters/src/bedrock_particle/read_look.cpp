@@ -120,7 +120,7 @@ Json ReadTexture(const Import& in, const CellGrid& grid) {
                       : fmt::format("texture {} cannot be found", Quote(path.string()))) +
           (required ? "" : ", so discs stand in for it"));
   constexpr const char* kName = "discs.png";
-  in.context.Embed(*place.source, kName, EncodePng(PaintDiscs(grid)));
+  in.context.Embed(*place.source, kName, EncodePng(PaintDiscs(grid, 190)));
   return Json(kName).At(place);
 }
 
