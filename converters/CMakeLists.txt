@@ -14,6 +14,7 @@ emberbox_add_library(emberbox_converters
   src/obj_writer.cpp
   src/open.cpp
   src/posed_faces.cpp
+  src/weather_export.cpp
   src/bbmodel/animations.cpp
   src/bbmodel/bbmodel.cpp
   src/bbmodel/cube.cpp

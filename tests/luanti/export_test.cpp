@@ -186,6 +186,49 @@ TEST(Export, EachLossIsNamed) {
   EXPECT_TRUE(Contains(exported.problems, "in.fx.json:3:"));
 }
 
+TEST(Export, WindBrightnessAndWeatherAreCarried) {
+  const Mod mod;
+  const Exported blown =
+      Export(mod, R"("spawn": {"bursts": [{"count": 1}]}, "init": {"lifetime": 9},
+    "motion": {"forces": [{"type": "wind", "velocity": [3, 0, -1], "strength": 2}]},
+    "look": {"color": "#ff8040", "brightness": 0.5, "sort": false})");
+  EXPECT_EQ(blown.problems, "");
+  EXPECT_TRUE(Contains(blown.lua, "^[multiply:#804020"));
+  EXPECT_TRUE(IsNear(Playing(blown.back).First(8).velocity, {3, 0, -1}, 1e-3));
+
+  const Exported rain = Export(mod, R"("weather": {"area": [4, 6, 2], "count": 200, "size": 0.25,
+    "velocity": [0, -3, 0]})");
+  EXPECT_TRUE(Contains(rain.problems, "weather: Luanti has none that follows the camera"));
+  Playing falling(rain.back);
+  const std::vector<ParticleState> drops = falling.At(5);
+  EXPECT_NEAR(static_cast<double>(drops.size()), 200, 45);
+  EXPECT_TRUE(AreUniform(drops, [](const auto& p) { return p.position[0] / 4 + 0.5; }));
+  EXPECT_TRUE(AreUniform(drops, [](const auto& p) { return p.position[1] / 6 + 0.5; }));
+  EXPECT_TRUE(IsNear(drops.at(0).size, {0.25, 0.25}));
+}
+
+TEST(Export, ForcesBandsModelsAndSurfacesAreNamed) {
+  const Mod mod;
+  for (const auto& [modules, warning] : std::vector<std::pair<std::string, std::string>>{
+           {R"("motion": {"forces": [{"type": "attractor"}]})", R"(type "attractor")"},
+           {R"("motion": {"forces": [{"type": "vortex"}]})", R"(type "vortex")"},
+           {R"("motion": {"forces": [{"type": "curl"}]})", R"(type "curl")"},
+           {R"("look": {"brightness": 2})", "look.brightness: Luanti"},
+           {R"("look": {"stretch": 0.1})", "look.stretch: Luanti"},
+           {R"("look": {"ribbon": {}})", "look.ribbon: Luanti"},
+           {R"("look": {"trail": {}})", "look.trail: Luanti"},
+           {R"("look": {"model": "emberbox:humanoid"})", "look.model: Luanti"},
+           {R"("look": {"sort": true})", "look.sort: Luanti"},
+           {R"("shape": {"type": "surface"})", "shape: Luanti has no such shape"},
+           {R"("shape": {"type": "surface"}, "look": {"surfacePatch": 2})", "look.surfacePatch"},
+           {R"("shape": {"type": "surface"}, "look": {"color": "surface"})", "model's surface"},
+           {R"("weather": {"sway": 1})", "cannot sway"}}) {
+    const Exported exported = Export(mod, R"("spawn": {"rate": 5}, )" + modules);
+    EXPECT_TRUE(exported.back) << modules;
+    EXPECT_TRUE(Contains(exported.problems, warning));
+  }
+}
+
 TEST(Export, NothingThatHangsOrAbortsAClientIsWritten) {
   const Exported exported = Export(Mod(), R"("spawn": {"rate": 1e6, "max": 1e6},
     "init": {"lifetime": {"min": 1, "max": 3}, "size": 50, "velocity": 1e30}, "motion": {"drag": 500}, "collide": {},

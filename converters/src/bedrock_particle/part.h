@@ -56,6 +56,7 @@ struct Part {
   Json render;  ///< The "basic_render_parameters".
   Term lifetime;
   Term2 size;  ///< What `init.size` gave.
+  Term speed;  ///< At birth, if the look is stretched. WriteMotion slows it by drag.
 
   /// The component of this name, less "minecraft:", which is added if it is new.
   Json& operator[](std::string_view name);

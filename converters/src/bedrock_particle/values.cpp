@@ -102,9 +102,9 @@ Term Values::Builtin(const std::string& name, const Json& place, When when) {
     ledger_->Lose(place, Quote("v." + name), "it is drawn at random");
     return Floor(sheet_.Draw(this, name) * 720);
   }
-  const bool is_light = name.ends_with("light");
-  ledger_->Lose(place, Quote("v." + name), is_light ? "it reads as 15" : "it reads as 0");
-  return is_light ? 15 : 0;
+  const Term usual = name.ends_with("light") ? 15 : name.starts_with("surface_color") ? 1 : 0;
+  ledger_->Lose(place, Quote("v." + name), "it reads as " + usual.text());
+  return usual;
 }
 
 Term Values::Variable(const std::string& name, const Json& place, When when) {

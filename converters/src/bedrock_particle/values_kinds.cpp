@@ -99,6 +99,10 @@ Values::Terms Values::Lower(const Json& value, const Slot& slot) {
 
 Values::Terms Values::NamedColor(const Json& name, const Term& index) const {
   const std::string text(Trim(name.string()));
+  if (text == "surface") {
+    ledger_->Lose(name, "the colour of a model's surface", "it is white");
+    return {1, 1, 1, 1};
+  }
   const Json& entry = text.starts_with('#') ? name : (*system_->json)["colors"][text];
   const std::span<const Json> colors = entry.is_array() ? entry.items() : std::span(&entry, 1);
   Terms rgba(4, 0);

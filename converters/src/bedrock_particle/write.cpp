@@ -19,6 +19,7 @@
 #include "emberbox/internal/text.h"
 #include "export_job.h"
 #include "origin.h"
+#include "weather_export.h"
 
 namespace emberbox::converters::bedrock_particle {
 namespace {
@@ -41,6 +42,11 @@ std::string IdentifierOfFile(const std::string& name) {
 
 std::string Join(std::string first, const std::string& second, std::string_view between) {
   return first.empty() || second.empty() ? first + second : first.append(between).append(second);
+}
+
+Json Flatten(Json definition, LoadContext& context, ExportJob& job) {
+  return WithoutWeather(FlattenEffect(std::move(definition), context), "Bedrock",
+                        job.diagnostics());
 }
 
 /// Bedrock has no field for a particle's birth, but works out its lifetime just then.
@@ -123,7 +129,7 @@ class Writer final : public Conversion {
     if (file == nullptr) {
       std::optional<Json> definition = context_.ReadDefinition(*path);
       if (!definition) return Changed();
-      file = &children_.emplace_back(FlattenEffect(std::move(*definition), context_));
+      file = &children_.emplace_back(Flatten(std::move(*definition), context_, job_));
     }
     return &AddSystem(*file, params, NameOfFile(*path));
   }
@@ -253,7 +259,7 @@ void Write(ExportJob& job) {
   LoadContext context(origin->options, ignored, ImportDefinition);
   if (origin->source.format->write == Write && !origin->text) return CopyParticles(job, context);
   std::optional<Json> definition = origin->Read(context);
-  const Json root = definition ? FlattenEffect(std::move(*definition), context) : Json();
+  const Json root = definition ? Flatten(std::move(*definition), context, job) : Json();
   if (root.is_null()) return job.Error("it changed while it was being converted");
   Writer(job, context).Write(root);
 }

@@ -33,7 +33,8 @@ class BirthWriter {
         type_(shape_["type"].string()),
         is_2d_(values_.system().flat()),
         needs_formulas_(values_.Reads("particle_birth_position") ||
-                        values_.Reads("particle_birth_velocity") || init_.Has("aim")) {}
+                        values_.Reads("particle_birth_velocity") || init_.Has("aim")),
+        stretched_(part.emitter.json()["look"].Has("stretch")) {}
 
   void Write() {
     part_.lifetime = values_.Number(init_["lifetime"], When::kOnce);
@@ -52,7 +53,9 @@ class BirthWriter {
         !needs_formulas_ && (!radial || (is_plain && KnowsOutward())) && WriteNative();
     if (native && radial) {
       if (type_ != "point") Shape().Set("direction", named == "in" ? "inwards" : "outwards");
-      part_["particle_initial_speed"] = sheet_.Write(values_.Number(init_["speed"], When::kOnce));
+      const Term speed = values_.Number(init_["speed"], stretched_ ? When::kBirth : When::kOnce);
+      part_["particle_initial_speed"] = sheet_.Write(speed);
+      KeepSpeed(Term::Call("abs", {speed}));
     } else {
       if (!native) WriteFormulas();
       WriteLaunch(named, is_plain);
@@ -64,6 +67,9 @@ class BirthWriter {
  private:
   Json& Shape() { return part_[component_]; }
   Term Draw(std::string_view purpose) { return sheet_.Draw(&part_, purpose); }
+  void KeepSpeed(const Term& speed) {
+    if (stretched_) part_.speed = values_.Lasting(speed);
+  }
   Term3 Share(const Term3& v) {
     return {sheet_.Share(v[0]), sheet_.Share(v[1]), sheet_.Share(v[2])};
   }
@@ -157,12 +163,16 @@ class BirthWriter {
       Shape().Set("half_dimensions", sheet_.Write(size * Term3{0.5, 0.5, is_2d_ ? 0 : 0.5}));
     } else if (type_ == "hostBox") {
       component_ = "emitter_shape_entity_aabb";
+    } else if (type_ == "surface") {
+      part_.Lose(shape_["type"], "births on a model's surface", "they are on the entity's box");
+      component_ = "emitter_shape_entity_aabb";
+      Shape().Set("surface_only", true);
     } else if (type_ != "point") {
       return false;
     }
     Json& shape = Shape();
     if (!IsRound(type_) && shape_["surface"].boolean()) shape.Set("surface_only", true);
-    if (type_ == "hostBox") return true;  // It takes no offset.
+    if (component_ == "emitter_shape_entity_aabb") return true;  // It takes no offset.
     const Term3 offset = values_.Vector(shape_["offset"], When::kOnce);
     if (!IsZero(offset)) shape.Set("offset", sheet_.Write(offset));
     return true;
@@ -275,11 +285,13 @@ class BirthWriter {
                                           : Unit(values_.Vector(init_["direction"], When::kBirth));
     const Term spread = values_.Number(init_["spread"], When::kBirth);
     if (!spread.Is(0)) direction = InCone("spread", direction, spread);
-    Term speed = values_.Number(init_["speed"], is_plain ? When::kOnce : When::kBirth);
+    Term speed =
+        values_.Number(init_["speed"], is_plain && !stretched_ ? When::kOnce : When::kBirth);
     Term3 added = values_.Vector(init_["velocity"], When::kBirth);
     if (init_.Has("aim")) added = added + Aim(init_.Child("aim"));
     const Term3 velocity = Share(direction * speed + added);
     Provide("particle_birth_velocity", velocity);
+    KeepSpeed(IsZero(added) ? Term::Call("abs", {speed}) : Sqrt(Dot(velocity, velocity)));
     if (!IsZero(added)) {
       if (DrawsAtRandom(WriteJsonLine(sheet_.Write(velocity)))) {
         part_["particle_initial_speed"] = sheet_.Write(velocity);
@@ -302,6 +314,7 @@ class BirthWriter {
   const std::string& type_;
   bool is_2d_;
   bool needs_formulas_;
+  bool stretched_;
   std::string_view component_ = "emitter_shape_point";
   Term3 place_;
   Term3 outward_;

@@ -285,8 +285,8 @@ Json WriteColor(const Worksheet& sheet, const Term4& color) {
 }
 
 /// Null unless `color` is a gradient that Bedrock's own can play.
-Json WriteGradient(Part& part, const Json& color, const Term& alpha) {
-  if (!color.Has("gradient") || !alpha.constant()) return {};
+Json WriteGradient(Part& part, const Json& color, const Term4& factor) {
+  if (!color.Has("gradient") || !factor[0].constant() || !factor[3].constant()) return {};
   const Fields gradient = part.values.ledger().Open(color, "Gradient");
   if (gradient["interpolation"].string() != "linear") return {};
   const std::span<const Json> stops = gradient["gradient"].items();
@@ -296,7 +296,7 @@ Json WriteGradient(Part& part, const Json& color, const Term& alpha) {
     const float spread =
         static_cast<float>(i) / static_cast<float>(std::max<std::size_t>(stops.size() - 1, 1));
     Term4 rgba = part.values.Color(is_pair ? stops[i][1] : stops[i], When::kStep);
-    rgba[3] = rgba[3] * alpha;
+    for (std::size_t c = 0; c < 4; ++c) rgba[c] = rgba[c] * factor[c];
     const float time = is_pair ? stops[i][0].real() : spread;
     if (!placed.emplace(time, WriteColor(part.values.sheet(), rgba)).second) return {};
   }
@@ -311,8 +311,10 @@ Json WriteGradient(Part& part, const Json& color, const Term& alpha) {
 Term WriteTint(Part& part, const Fields& look, const Term& sprite_alpha) {
   const Term alpha = part.values.Number(look["alpha"], When::kStep) * sprite_alpha;
   Term4 color = part.values.Color(look["color"], When::kStep);
-  color[3] = color[3] * alpha;
-  Json tint = WriteGradient(part, look["color"], alpha);
+  const Term brightness = part.values.Number(look["brightness"], When::kStep);
+  const Term4 factor{brightness, brightness, brightness, alpha};
+  for (std::size_t c = 0; c < 4; ++c) color[c] = color[c] * factor[c];
+  Json tint = WriteGradient(part, look["color"], factor);
   if (tint.is_null() && !std::ranges::all_of(color, [](const Term& c) { return c.Is(1); })) {
     tint = WriteColor(part.values.sheet(), color);
   }
@@ -320,9 +322,21 @@ Term WriteTint(Part& part, const Fields& look, const Term& sprite_alpha) {
   return color[3];
 }
 
+/// What `stretch` adds to the width.
+Term Stretch(Part& part, const Fields& look) {
+  if (!look.Has("stretch")) return 0;
+  if (!part.emitter.json()["motion"].members().empty() || part.emitter.Has("collide")) {
+    part.Lose(look["stretch"], "stretching by the present speed",
+              "it goes by the speed at birth, less drag");
+  }
+  return part.speed * part.values.Number(look["stretch"], When::kStep);
+}
+
 void WriteFacing(Part& part, const Fields& look) {
   const Json& ours = look["facing"];
-  const auto* facing = std::ranges::find(kFacings, ours.string(), &Synonym::ours);
+  const bool streaks = look.Has("stretch") && !look.Has("facing");
+  const auto* facing =
+      std::ranges::find(kFacings, streaks ? "lookAtDirection" : ours.string(), &Synonym::ours);
   if (facing == kFacings.end()) {
     part.Lose(ours, "the facing " + Quote(ours.string()), "particles face the view");
     facing = kFacings.begin();
@@ -352,7 +366,8 @@ void WriteLook(Part& part) {
   const Term2 factor = part.values.Factors2(look["size"], When::kStep);
   Json half;
   for (std::size_t i = 0; i < 2; ++i) {
-    half.Push(sheet.Write(part.size[i] * 0.5 * factor[i] * sprite.scale[i] * shown));
+    const Term added = i == 0 ? Stretch(part, look) * 0.5 : 0;
+    half.Push(sheet.Write((part.size[i] * 0.5 * factor[i] * sprite.scale[i] + added) * shown));
   }
   part[kBillboard].Set("size", std::move(half));
   WriteFacing(part, look);

@@ -4,6 +4,7 @@
 
 #include "bedrock_particle/part.h"
 #include "bedrock_particle/particle_format.h"
+#include "emberbox/internal/text.h"
 
 namespace emberbox::converters::bedrock_particle {
 namespace {
@@ -25,14 +26,31 @@ Term OneForAll(Part& part, const Json& value) {
 void WriteForces(Part& part, const Fields& motion) {
   Values& values = part.values;
   const Term3 steady = values.Vector(motion["acceleration"], When::kStep);
-  const Term3 acceleration = steady + values.Vector(motion["jitter"], When::kFresh);
+  Term3 acceleration = steady + values.Vector(motion["jitter"], When::kFresh);
+  const double tick_rate = (*values.system().json)["tickRate"].number(60);
+  Term drag = OneForAll(part, motion["drag"]);
+  for (const Json& json : motion["forces"].items()) {
+    // The others need a particle's position, which Molang is not told.
+    if (json["type"].string() != "wind") {
+      part.Lose(json, "a force of type " + Quote(json["type"].string()));
+      continue;
+    }
+    // Wind is drag, and the acceleration that balances it at the wind's own velocity.
+    const Fields wind = values.ledger().Open(json, "Force");
+    wind.Skip({"type"});
+    const Term rate = Term::Call("min", {values.Number(wind["strength"], When::kStep), tick_rate});
+    acceleration = acceleration + values.Vector(wind["velocity"], When::kStep) * rate;
+    drag = drag + rate;
+  }
   Json& dynamic = part[kDynamic];
   if (!IsZero(acceleration)) dynamic.Set("linear_acceleration", values.sheet().Write(acceleration));
-  const Term drag = OneForAll(part, motion["drag"]);
   const Term damping = OneForAll(part, motion["damping"]);
   if (!damping.Is(1)) part.Lose(motion["damping"], "damping by the step", "it becomes drag");
-  part.Set(kDynamic, "linear_drag_coefficient",
-           drag + (1 - damping) * (*values.system().json)["tickRate"].number(60));
+  drag = drag + (1 - damping) * tick_rate;
+  part.Set(kDynamic, "linear_drag_coefficient", drag);
+  if (!drag.Is(0)) {
+    part.speed = part.speed * Term::Call("exp", {Term::Of("v.particle_age") * (0 - drag)});
+  }
 }
 
 void WriteTurning(Part& part, const Fields& motion) {
@@ -96,7 +114,8 @@ void WriteMotion(Part& part) {
   const Fields motion = part.emitter.Child("motion");
   const bool spins = part.emitter.json()["init"].Has("spin") || motion.Has("spin");
   if (motion.Has("position")) {
-    motion.Skip({"acceleration", "frame", "drag", "jitter", "damping", "speedScale", "integrator"});
+    motion.Skip({"acceleration", "forces", "frame", "drag", "jitter", "damping", "speedScale",
+                 "integrator"});
     part[kParametric].Set("relative_position", part.values.sheet().Write(part.values.Vector(
                                                    motion["position"], When::kStep)));
     if (spins) part[kDynamic] = Json::Object();

@@ -12,6 +12,7 @@
 #include "luanti/lua_writer.h"
 #include "luanti/luanti.h"
 #include "origin.h"
+#include "weather_export.h"
 
 namespace emberbox::luanti {
 namespace {
@@ -53,6 +54,14 @@ const Json* FindEmit(const Json& json, const Json& name) {
     if (const Json* found = FindEmit(member.value, name)) return found;
   }
   return nullptr;
+}
+
+bool NamesSurfaceColor(const Json& json) {
+  return json.string() == "surface" || json.string().find(".surface_color.") != std::string::npos ||
+         std::ranges::any_of(json.items(), NamesSurfaceColor) ||
+         std::ranges::any_of(json.members(), [](const JsonMember& member) {
+           return member.key != "type" && member.key != "name" && NamesSurfaceColor(member.value);
+         });
 }
 
 class EmitterExporter {
@@ -102,12 +111,16 @@ class EmitterExporter {
     Known("clock", {"duration", "loop", "sleep", "space"});
     Known("spawn", {"rate", "random", "bursts", "scatter", "max", "overflow", "subStep"});
     Known("init", {"lifetime", "speed", "direction", "spread", "velocity", "aim", "size"});
-    Known("motion", {"acceleration", "frame", "drag", "jitter", "damping", "integrator"});
+    Known("motion", {"acceleration", "forces", "frame", "drag", "jitter", "damping", "integrator"});
     Known("collide", {"enabled", "radius", "bounce", "reflect", "kill", "objects"});
-    Known("look",
-          {"visible", "size", "color", "alpha", "texture", "tile", "rect", "texSize", "slot",
-           "sheet", "frames", "patch", "filter", "wrap", "blend", "facing", "light", "sprites"});
+    Known("look", {"visible", "size",    "color",  "alpha", "brightness", "texture", "tile",
+                   "rect",    "texSize", "slot",   "sheet", "frames",     "patch",   "filter",
+                   "wrap",    "blend",   "facing", "light", "sprites",    "sort"});
     Known("look.light", {"lit", "glow", "emissive"});
+    if (values_.Field("look.sort").boolean()) values_.Warn("look.sort", "never sorts particles");
+    if (NamesSurfaceColor(values_.emitter())) {
+      values_.Warn("look.color", "cannot take the colour of a model's surface, so that is white");
+    }
     if (values_.Field("clock.space").string() == "local") {
       values_.Warn("clock.space", "leaves particles behind when their emitter moves");
     }
@@ -192,6 +205,24 @@ class EmitterExporter {
         schedule.time > 0 ? std::max(schedule.time, std::floor(count * life / 1e4F) / 1e3F) : 0;
   }
 
+  /// Wind is drag, and the acceleration that balances it at the wind's own velocity.
+  void Blow(const Json& force, float tick_rate, Spawner& spawner) {
+    constexpr std::string_view kPath = "motion.forces";
+    if (force["type"].string() != "wind") {
+      return values_.Warn(kPath, fmt::format(R"(has no force of type "{}", so it is left out)",
+                                             force["type"].string()));
+    }
+    const float rate = std::min(values_.Number(force["strength"], kPath, 1), tick_rate);
+    const Range<Vec3> wind = values_.Value(force["velocity"], kPath, 0, true).first;
+    for (Range<Vec3>* frame : {&spawner.acc.first, &spawner.acc.last}) {
+      for (std::size_t i = 0; i < 3; ++i) {
+        frame->min[i] += wind.min[i] * rate;
+        frame->max[i] += wind.max[i] * rate;
+      }
+    }
+    EachNumber(spawner.drag, [&](float drag) { return drag + rate; });
+  }
+
   void Move(Spawner& spawner) {
     spawner.acc = values_.Value("motion.acceleration", 0, true);
     spawner.jitter = values_.Value("motion.jitter", 0, true);
@@ -205,6 +236,8 @@ class EmitterExporter {
         frame->max[i] += std::round((1 - damping.first.max[i]) * tick_rate * 1e4F) / 1e4F;
       }
     }
+    for (const Json& force : values_.Field("motion.forces").items())
+      Blow(force, tick_rate, spawner);
     // A negative drag multiplies speed by e each 1 / -drag seconds.
     const float least = -10 / std::max(Largest(spawner.exptime), 1.0F);
     EachNumber(spawner.drag,
@@ -278,7 +311,8 @@ void WriteScript(converters::ExportJob& job) {
   if (!job.Pose("", 0)) return;  // It checks the settings.
   Diagnostics ignored;           // Opening the asset has reported all of these.
   LoadContext context(origin->options, ignored, converters::ImportDefinition);
-  const Json effect = FlattenEffect(origin->Read(context).value_or(Json()), context);
+  const Json effect = converters::WithoutWeather(
+      FlattenEffect(origin->Read(context).value_or(Json()), context), "Luanti", job.diagnostics());
   if (effect.is_null()) return job.Error("it changed while it was being converted");
 
   Probe probe(effect, context, job.options().player.settings);
