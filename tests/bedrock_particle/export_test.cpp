@@ -54,7 +54,8 @@ class EmitterMaker {
     Add(R"(, "color": )" +
         One({R"("#ff8040")", R"({"fadeOut": "#20c0ff"})",
              R"({"gradient": [[0, "#ff000080"], [0.3, "#00ff00"], [1, "#0000ff00"]]})"}));
-    Add(One({"", R"(, "brightness": 0.5)", R"(, "alpha": {"curve": "easeOut"})"}));
+    Add(One({"", R"(, "brightness": 0.5)", R"(, "brightness": 1.5)",
+             R"(, "alpha": {"curve": "easeOut"})"}));
     Add(One({"", R"(, "frames": {"grid": [2, 4], "fps": 7})", R"(, "frames": {"strip": [2, 1]})",
              R"(, "rect": [1, 2, 4, 8])", R"(, "sheet": [2, 2], "slot": 3)"}));
     return text_ + "}";
@@ -166,6 +167,17 @@ TEST_F(BedrockExport, StretchAndWeatherAreCarried) {
   EXPECT_TRUE(AreUniform(drops, [](const auto& drop) { return drop.position[0] / 4 + 0.5; }));
   EXPECT_TRUE(AreUniform(drops, [](const auto& drop) { return drop.position[1] / 6 + 0.5; }));
   EXPECT_TRUE(IsNear(drops.at(0).color, {0.2, 0.4, 0.6, 1}));
+}
+
+TEST_F(BedrockExport, ASingleChildKeepsItsVelocityAndWhatSubtractsIsDark) {
+  folder_.Write("drop.fx.json", R"({"emitters": [{"spawn": {"bursts": [{"count": 1}]}}]})");
+  const RoundTrip trip = Export(R"("spawn": {"bursts": [{"count": 1}]},
+    "init": {"velocity": [2, 0, 0]}, "look": {"blend": "subtract", "color": "#40ff4033"},
+    "events": [{"on": "death", "do": {"effect": "drop.fx.json", "inheritVelocity": 1}}])");
+  EXPECT_FALSE(Contains(trip.problems, "inheritVelocity"));
+  Playing playing(trip.back);
+  EXPECT_TRUE(IsNear(playing.First(0.5).color, {0, 0, 0, 0.2}));
+  EXPECT_TRUE(IsNear(playing.First(1.5).velocity, {2, 0, 0}));
 }
 
 TEST_F(BedrockExport, EachLossIsNamedAtItsPlace) {

@@ -151,5 +151,68 @@ TEST(Reports, AccelerationHasOneHandednessInEverySpace) {
   }
 }
 
+TEST(Corpus, EveryParticleFileConvertsWithItsWarnings) {
+  EMBERBOX_SKIP_WITHOUT_CORPUS();
+  const std::string texture = "so discs stand in";
+  const std::map<std::string, std::vector<std::string>> all{
+      {"air_burst", {texture}},
+      {"blockoverlay_xz",
+       {"v.face_color.r", "v.face_color.g", "v.face_color.b", "v.face_color.a", "v.width",
+        "v.height", "v.lifetime"}},
+      {"colour_expression", {texture, "v.size"}},
+      {"curvy_particle", {}},
+      {"default_placeholder", {texture}},
+      {"divine_ascent", {texture, "turn with it too", "divine_ascent_trail.particle.json"}},
+      {"divine_ascent_trail", {texture}},
+      {"diviner_aura", {texture, "q.is_sneaking"}},
+      {"drop_splash", {texture}},
+      {"drops", {texture, "drop_splash.particle.json"}},
+      {"dust", {}},
+      {"electric_stunned", {texture, "v.duration", "v.size.x", "v.size.y", "v.size.z"}},
+      {"elven_arrow_impact", {}},
+      {"elven_aura", {"q.is_sneaking"}},
+      {"fire", {texture}},
+      {"fortress_hss_marker", {texture}},
+      {"loading", {texture}},
+      {"outline",
+       {texture, "v.dot_color.r", "v.dot_color.g", "v.dot_color.b", "v.dot_color.a", "v.lifetime"}},
+      {"paint", {}},
+      {"rain", {texture}},
+      {"rainbow", {texture}},
+      {"rgb_transition", {texture, "v.size"}},
+      {"sparkles", {}},
+      {"ternary", {texture, "v.size"}},
+      {"trail", {texture}},
+      {"vine_break", {texture}},
+      {"voidwalker_beelzebub_0", {texture}},
+      {"voidwalker_beelzebub_1", {texture}},
+      {"voidwalker_beelzebub_3", {texture}},
+      {"voidwalker_beelzebub_phase_0",
+       {"beelzebub_2\" cannot be found", "beelzebub_0.particle.json"}},
+      {"wave", {}}};
+  std::size_t seen = 0;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(*CorpusFolder() / "effects")) {
+    const std::filesystem::path& path = entry.path();
+    if (path.parent_path().filename() != "particles" || path.extension() != ".json") continue;
+    SCOPED_TRACE(path);
+    ++seen;
+    const std::vector<std::string>& warnings = all.at(converters::NameOfFile(path));
+    const Imported imported = Import(path, "bedrock-particle");
+    EXPECT_EQ(imported.warnings, warnings.size()) << imported.problems;
+    for (const std::string& part : warnings) EXPECT_TRUE(Contains(imported.problems, part));
+
+    const TempFolder out;
+    Diagnostics diagnostics;
+    ASSERT_TRUE(converters::ExportAsset(imported.opened, out / "a.fx.json", {}, diagnostics));
+    const RoundTrip trip = ThroughBedrock(out, Import(out / "a.fx.json"));
+    ASSERT_TRUE(trip.back) << trip.problems;
+    Playing theirs(imported.effect());
+    Playing ours(trip.ours);
+    EXPECT_EQ(ours.At(0.5).size(), theirs.At(0.5).size());
+  }
+  EXPECT_EQ(seen, all.size());
+}
+
 }  // namespace
 }  // namespace emberbox::test

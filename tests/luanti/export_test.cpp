@@ -213,7 +213,6 @@ TEST(Export, ForcesBandsModelsAndSurfacesAreNamed) {
            {R"("motion": {"forces": [{"type": "attractor"}]})", R"(type "attractor")"},
            {R"("motion": {"forces": [{"type": "vortex"}]})", R"(type "vortex")"},
            {R"("motion": {"forces": [{"type": "curl"}]})", R"(type "curl")"},
-           {R"("look": {"brightness": 2})", "look.brightness: Luanti"},
            {R"("look": {"stretch": 0.1})", "look.stretch: Luanti"},
            {R"("look": {"ribbon": {}})", "look.ribbon: Luanti"},
            {R"("look": {"trail": {}})", "look.trail: Luanti"},

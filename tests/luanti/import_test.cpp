@@ -206,6 +206,13 @@ TEST(Scripts, LibrariesWorkAndRepeat) {
   EXPECT_TRUE(Contains(first.problems, R"("math.random" is drawn as the script runs)"));
 }
 
+TEST(Scripts, SettingsHaveTheirDefaults) {
+  const Imported imported = Mod().Run(R"(local on = core.settings:get_bool("sparks", true)
+    return {amount = on and tonumber(minetest.settings:get("count") or 7), time = 0.1})");
+  EXPECT_TRUE(Contains(imported.problems, R"("count" is a setting)"));
+  EXPECT_EQ(Playing(imported.effect()).At(0.5).size(), 7U);
+}
+
 TEST(Scripts, NothingOutsideIsWithinReach) {
   const Mod mod;
   const Imported absent = mod.Run(R"(

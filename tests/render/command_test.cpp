@@ -193,6 +193,22 @@ TEST_F(CommandTest, AFailureSaysWhyAndLeavesEarlierOutputAlone) {
   EXPECT_EQ(Read("out.png"), "earlier");
 }
 
+TEST_F(CommandTest, EveryEffectOfTheCorpusRenders) {
+  EMBERBOX_SKIP_WITHOUT_CORPUS();
+  std::string inputs;
+  for (const char* name : {"size", "size.x", "size.y", "size.z", "lifetime", "duration", "width",
+                           "height", "face_color.a", "dot_color.a"}) {
+    inputs.append(" --set ").append(name).append("=1");
+  }
+  const std::string sheet =
+      ShellWord(*CorpusFolder() / "effects") + " --size 64x64 --stage none -o out.png";
+  // Each cell that is blank gets this warning, as those do that lack their inputs.
+  EXPECT_EQ(Render(sheet), 0) << errors_;
+  EXPECT_TRUE(Contains(errors_, "nothing to see"));
+  EXPECT_EQ(Render(sheet + inputs), 0) << errors_;
+  EXPECT_FALSE(Contains(errors_, "nothing to see")) << errors_;
+}
+
 TEST_F(CommandTest, EveryBlockbenchModelOfTheCorpusRenders) {
   EMBERBOX_SKIP_WITHOUT_CORPUS();
   int models = 0;

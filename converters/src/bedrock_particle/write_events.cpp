@@ -192,7 +192,18 @@ class EventWriter {
       return node;
     };
     const PartKey entry = EntryOf(*target);
-    if (!action.Has("emit")) return Repeat(start(entry, "emitter"), action, steps);
+    if (!action.Has("emit")) {
+      // Only a single particle can take over a velocity, so that must be all that the child bears.
+      const Json& emitter = (*target->json)["emitters"][entry.emitter];
+      const bool is_single =
+          entry.role == Role::kMain &&
+          emitter["spawn"]["bursts"] == Json(Json::Array{Object{{"count", 1}}}) &&
+          !emitter["spawn"].Has("rate") && !emitter["spawn"].Has("scatter") &&
+          !emitter["clock"].Has("loop");
+      const bool carries = is_single && action.json()["inheritVelocity"] == Json(1);
+      if (carries) action.Skip({"inheritVelocity"});
+      return Repeat(start(entry, carries ? "particle_with_velocity" : "emitter"), action, steps);
+    }
     if (action.Has("effect") && entry.role != Role::kManual)
       steps.push_back(start(entry, "emitter"));
 

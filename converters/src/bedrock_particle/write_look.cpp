@@ -286,7 +286,7 @@ Json WriteColor(const Worksheet& sheet, const Term4& color) {
 
 /// Null unless `color` is a gradient that Bedrock's own can play.
 Json WriteGradient(Part& part, const Json& color, const Term4& factor) {
-  if (!color.Has("gradient") || !factor[0].constant() || !factor[3].constant()) return {};
+  if (!color.Has("gradient") || !factor[3].constant()) return {};
   const Fields gradient = part.values.ledger().Open(color, "Gradient");
   if (gradient["interpolation"].string() != "linear") return {};
   const std::span<const Json> stops = gradient["gradient"].items();
@@ -311,10 +311,14 @@ Json WriteGradient(Part& part, const Json& color, const Term4& factor) {
 Term WriteTint(Part& part, const Fields& look, const Term& sprite_alpha) {
   const Term alpha = part.values.Number(look["alpha"], When::kStep) * sprite_alpha;
   Term4 color = part.values.Color(look["color"], When::kStep);
-  const Term brightness = part.values.Number(look["brightness"], When::kStep);
+  // What would be taken from the scene is nearer to a shadow than to its own colour.
+  const bool darkens = look["blend"].string() == "subtract";
+  const Term brightness = part.values.Number(look["brightness"], When::kStep) * (darkens ? 0 : 1);
   const Term4 factor{brightness, brightness, brightness, alpha};
   for (std::size_t c = 0; c < 4; ++c) color[c] = color[c] * factor[c];
-  Json tint = WriteGradient(part, look["color"], factor);
+  const bool may_overflow = brightness.constant().value_or(2) > 1;
+  for (std::size_t c = 0; may_overflow && c < 3; ++c) color[c] = Term::Call("min", {color[c], 1});
+  Json tint = may_overflow ? Json() : WriteGradient(part, look["color"], factor);
   if (tint.is_null() && !std::ranges::all_of(color, [](const Term& c) { return c.Is(1); })) {
     tint = WriteColor(part.values.sheet(), color);
   }

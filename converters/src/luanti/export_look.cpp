@@ -272,10 +272,6 @@ class SpriteExporter {
       for (const ParticleState& state : life) {
         sum += std::clamp(state.color[c], 0.0F, 1.0F) * (std::abs(state.color[3]) + 1e-6);
         weight += std::abs(state.color[3]) + 1e-6;
-        if (state.color[c] > 1 + kTolerance) {
-          values_.Warn(Look().Has("brightness") ? "look.brightness" : "look.color",
-                       "cannot brighten a texture, so each channel stops at 1");
-        }
         if (std::abs(state.color[c] - life[0].color[c]) > kTolerance) {
           values_.Warn("look.color", "cannot change a particle's colour, so it has the mean");
         }

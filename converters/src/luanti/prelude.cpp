@@ -269,6 +269,9 @@ local core = {
   log = nothing,
   features = {particlespawner_tweenable = true, particle_blend_clip = true},
 }
+core.settings = {}
+function core.settings.get(_, name) warn(tostring(name), " is a setting, so it has its default") end
+function core.settings.get_bool(self, name, default) return self:get(name) or default end
 function core.has_feature(name) return core.features[name] == true end
 function core.get_current_modname() return "mod" end
 function core.get_player_by_name() return object end
