@@ -16,9 +16,9 @@ if(PROJECT_IS_TOP_LEVEL)
       list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
     endif()
   endif()
-  # A file whose flags do not suit its precompiled header parses the headers as usual.
-  set(CMAKE_CXX_COMPILE_OPTIONS_INVALID_PCH "")
 endif()
+# A file whose flags do not suit its precompiled header parses the headers as usual.
+set(CMAKE_CXX_COMPILE_OPTIONS_INVALID_PCH "")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -40,6 +40,13 @@ else()
     add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread
                         -Wno-array-bounds)
   endif()
+endif()
+if(WIN32)
+  add_compile_definitions(NOMINMAX $<$<BOOL:${EMBERBOX_SHARED}>:EMBERBOX_EXPORTS>)
+endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC bug 54412: on Windows it spills AVX vectors to a stack that is not aligned for them.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
 endif()
 if(EMBERBOX_SANITIZE)
   add_compile_options(-fsanitize=${EMBERBOX_SANITIZE} -fno-sanitize-recover=all

@@ -32,3 +32,16 @@ emberbox_add_library(emberbox_core
 target_link_libraries(emberbox_core
   PUBLIC emberbox_schemas fmt::fmt hwy::hwy tl::expected
   PRIVATE PkgConfig::stb ${CMAKE_DL_LIBS})
+
+if(EMBERBOX_HEADERS_ONLY)
+  set(stb_source "${CMAKE_CURRENT_BINARY_DIR}/stb.cpp")
+  file(CONFIGURE OUTPUT "${stb_source}" CONTENT [[
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_RECT_PACK_IMPLEMENTATION
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <stb_rect_pack.h>
+]])
+  target_sources(emberbox_core PRIVATE "${stb_source}")
+endif()

@@ -2,6 +2,7 @@ emberbox_add_library(emberbox_fx
   src/effect.cpp
   src/effect_format.cpp
   src/effect_open.cpp
+  src/effect_sprites.cpp
   src/effect_world.cpp
   src/emit_surface.cpp
   src/host.cpp

@@ -6,6 +6,7 @@
 
 #include "emberbox/animator.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/effect_sprites.h"
 #include "emberbox/internal/model_io.h"
 
 namespace emberbox::cli {
@@ -132,7 +133,7 @@ void AddEffect(const Effect& effect, Json& facts) {
   facts.Set("particleBytes", bytes);
   facts.Set("bounds", BoundsFacts(effect.predicted_bounds().value_or(Bounds())));
   facts.Set("params", ListOf(effect.params(), SettingFacts<EffectParam>));
-  AddSizes(effect.textures(), EffectBytes(effect), facts);
+  AddSizes(SourceImages(effect), EffectBytes(effect), facts);
 }
 
 }  // namespace

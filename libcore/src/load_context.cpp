@@ -99,7 +99,15 @@ LoadContext::LoadContext(LoadOptions options, Diagnostics& diagnostics, Importer
 
 fs::path LoadContext::ShippedFolder() const {
   if (!options_.shipped.empty()) return options_.shipped;
-  return platform::ModulePath().parent_path().parent_path() / "share" / "emberbox";
+  static const fs::path kFolder = [] {
+    const fs::path above = platform::ModulePath().parent_path().parent_path();
+    const fs::path nearer = above / "share" / "emberbox";
+    // Debian's libraries lie one deeper, in lib/ARCHITECTURE.
+    const fs::path further = above.parent_path() / "share" / "emberbox";
+    std::error_code error;
+    return above.filename() == "lib" && !fs::exists(nearer, error) ? further : nearer;
+  }();
+  return kFolder;
 }
 
 std::optional<Bytes> LoadContext::ReadBytes(const fs::path& path) {
@@ -139,10 +147,12 @@ std::optional<fs::path> LoadContext::Find(const Json& reference, const ShippedKi
   std::error_code error;
   for (const fs::path& folder : folders) {
     if (fs::is_regular_file(folder / relative, error)) return Tidy(folder / relative);
+    dependencies_.insert(Tidy(folder / relative));  // A file that appears here will win.
   }
   for (const fs::path& folder : options_.search) {
     const fs::path by_name = folder / relative.filename();
     if (fs::is_regular_file(by_name, error)) return Tidy(by_name);
+    dependencies_.insert(Tidy(by_name));
   }
   for (const fs::path& folder : folders) {
     const std::optional<fs::path> found = FindIgnoringCase(folder, relative);
@@ -152,7 +162,6 @@ std::optional<fs::path> LoadContext::Find(const Json& reference, const ShippedKi
                                       Quote(reference.string()), Quote(PathToUtf8(*found))));
     return Tidy(*found);
   }
-  dependencies_.insert(Tidy(folders[0] / relative));
   return std::nullopt;
 }
 

@@ -23,6 +23,24 @@ constexpr std::array<Target, 5> kTargets{{{Simd::kScalar, "scalar", 0, 1},
                                           {Simd::kAvx512, "avx512", HWY_AVX3, 16},
                                           {Simd::kNeon, "neon", HWY_NEON, 4}}};
 
+#if !defined(EMBERBOX_HEADERS_ONLY)
+std::int64_t TargetsOfCpu() { return hwy::SupportedTargets(); }
+#elif HWY_ARCH_X86 && !HWY_COMPILER_MSVC
+/// Without Highway's library: the features that it compiles each target with.
+std::int64_t TargetsOfCpu() {
+  __builtin_cpu_init();
+  const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("aes") &&
+                    __builtin_cpu_supports("pclmul");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("fma");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  return (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) | (avx512 ? HWY_AVX3 : 0);
+}
+#else
+std::int64_t TargetsOfCpu() { return HWY_STATIC_TARGET; }
+#endif
+
 Simd ChooseDefault() {
   const char* setting = std::getenv("EMBERBOX_SIMD");
   const std::string cap = ToLower(setting != nullptr ? setting : "");
@@ -40,7 +58,7 @@ Simd ChooseDefault() {
 }  // namespace
 
 bool IsSupported(Simd simd) {
-  static const std::int64_t kSupported = hwy::SupportedTargets() & (HWY_TARGETS);  // CPUID is slow.
+  static const std::int64_t kSupported = TargetsOfCpu() & (HWY_TARGETS);  // CPUID is slow.
   const auto index = static_cast<std::size_t>(simd);
   return index == 0 || (index < kTargets.size() && (kSupported & kTargets[index].bit) != 0);
 }

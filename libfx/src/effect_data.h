@@ -7,6 +7,7 @@
 
 #include "effect_generated.h"
 #include "emberbox/effect.h"
+#include "emberbox/internal/effect_sprites.h"
 #include "emberbox/internal/program.h"
 #include "emberbox/internal/result.h"
 #include "slots.h"
@@ -60,6 +61,7 @@ struct EffectData {
   Blob bytes;
   const stored::Effect* stored = nullptr;
   std::vector<TexturePtr> textures;
+  std::vector<std::optional<Sprite>> sprites;  ///< One for each of `textures`.
   std::vector<std::shared_ptr<const Model>> models;
   std::vector<SystemData> systems;  ///< The effect itself, then its children.
   std::vector<EmitterInfo> emitters;

@@ -307,6 +307,12 @@ class Opener {
 
 Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures,
                              std::vector<std::shared_ptr<const Model>> models) {
+  return OpenEffect(std::move(bytes), std::move(textures), std::move(models), {});
+}
+
+Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures,
+                             std::vector<std::shared_ptr<const Model>> models,
+                             std::vector<std::optional<Sprite>> sprites) {
   const ByteView view = bytes.bytes;
   const bool usable = view.size() >= 8 && view.size() < FLATBUFFERS_MAX_BUFFER_SIZE &&
                       reinterpret_cast<std::uintptr_t>(view.data()) % 4 == 0;
@@ -319,6 +325,8 @@ Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures,
   data->bytes = std::move(bytes);
   data->stored = fx::stored::GetEffect(view.data());
   data->textures = std::move(textures);
+  data->sprites = std::move(sprites);
+  data->sprites.resize(data->textures.size());
   data->models = std::move(models);
   const std::string problem = fx::Opener(*data).Open();
   if (!problem.empty()) return Failure("the effect is damaged: " + problem);

@@ -24,6 +24,8 @@ inline constexpr std::size_t kAlignment = 16;
 /// The pixels of the largest texture.
 inline constexpr std::size_t kMostSectionBytes =
     std::size_t{4} * limits::kTextureSide * limits::kTextureSide;
+/// What one pack may decompress to in all.
+inline constexpr std::uint64_t kMostUnpackedBytes = std::uint64_t{2} << 30;
 
 /// `magic` and `version` stand here in every version.
 struct Header {

@@ -1,18 +1,20 @@
 #include <fmt/core.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <cstring>
 #include <mutex>
 #include <utility>
 
+#include "compression.h"
 #include "emberbox/internal/asset_io.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/effect_sprites.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/model_io.h"
 #include "emberbox/internal/text.h"
 #include "emberbox/pack.h"
 #include "pack_layout.h"
+#include "platform/mapped_file.h"
 
 namespace emberbox {
 namespace {
@@ -20,8 +22,6 @@ namespace {
 namespace stored = pack::stored;
 
 constexpr int kMostLinkDepth = 64;
-/// What one pack may decompress to in all.
-constexpr std::uint64_t kMostUnpackedBytes = std::uint64_t{2} << 30;
 
 template <typename List>
 std::uint32_t SizeOf(const List* list) {
@@ -91,7 +91,7 @@ struct Pack::Contents {
       offsets.push_back(offset);
       offset += pack::Aligned(section.stored_size());
       unpacked += section.size();
-      if (section.size() > pack::kMostSectionBytes || unpacked > kMostUnpackedBytes) {
+      if (section.size() > pack::kMostSectionBytes || unpacked > pack::kMostUnpackedBytes) {
         return Failure("the pack decompresses to more than the limit");
       }
     }
@@ -103,17 +103,31 @@ struct Pack::Contents {
     return ReadEntries(bytes->size());
   }
 
+  [[nodiscard]] const stored::Texture& TextureAt(std::uint32_t index) const {
+    return *directory->textures()->Get(index);
+  }
+
+  [[nodiscard]] bool IsSound(const stored::Texture& texture, std::uint32_t index) const {
+    if (texture.width() - 1 >= limits::kTextureSide || texture.height() - 1 >= limits::kTextureSide)
+      return false;
+    if (texture.atlas() < 0) {
+      return texture.section() < sections.size() &&
+             sections[texture.section()].size() == texture.width() * texture.height() * 4;
+    }
+    if (std::cmp_greater_equal(texture.atlas(), index)) return false;
+    const stored::Texture& atlas = TextureAt(texture.atlas());
+    return atlas.atlas() < 0 && std::uint64_t{texture.x()} + texture.width() <= atlas.width() &&
+           std::uint64_t{texture.y()} + texture.height() <= atlas.height();
+  }
+
   Result<> ReadEntries(std::size_t allowance) {
     // Entries could share one long name or list, and unpack to far more than the file.
     const auto spend = [&](std::size_t bytes) {
       return (allowance -= std::min(allowance, bytes)) > 0;
     };
     for (std::uint32_t i = 0; i < textures.size(); ++i) {
-      const stored::Texture& texture = *directory->textures()->Get(i);
-      const bool sized =
-          texture.width() - 1 < limits::kTextureSide && texture.height() - 1 < limits::kTextureSide;
-      if (!sized || texture.section() >= sections.size() || !spend(texture.name()->size()) ||
-          sections[texture.section()].size() != texture.width() * texture.height() * 4) {
+      const stored::Texture& texture = TextureAt(i);
+      if (!IsSound(texture, i) || !spend(texture.name()->size())) {
         return Damaged("a texture's entry is wrong");
       }
     }
@@ -140,8 +154,8 @@ struct Pack::Contents {
           entries.emplace_back(PackEntry{asset.name()->str(), static_cast<AssetKind>(asset.kind()),
                                          sections[asset.section()].size()});
       for (std::uint32_t t = 0; t < SizeOf(asset.textures()); ++t) {
-        entry.texture_bytes +=
-            sections[directory->textures()->Get(asset.textures()->Get(t))->section()].size();
+        const stored::Texture& texture = TextureAt(asset.textures()->Get(t));
+        entry.texture_bytes += std::size_t{4} * texture.width() * texture.height();
       }
     }
     return {};
@@ -157,17 +171,18 @@ struct Pack::Contents {
     }
     if (section.stored_size() == section.size())
       return blobs[index] = {padded.first(section.size()), file.owner};
-    Bytes bytes(section.size());
-    if (ZSTD_decompress(bytes.data(), bytes.size(), padded.data(), section.stored_size()) !=
-        bytes.size()) {
-      return Damaged(fmt::format("the section at byte {} does not decompress", offsets[index]));
-    }
-    return blobs[index] = Blob::Own(std::move(bytes));
+    Result<Bytes> bytes = Decompress(padded.first(section.stored_size()), section.size());
+    if (bytes && bytes->size() == section.size())
+      return blobs[index] = Blob::Own(std::move(*bytes));
+    return Failure(fmt::format("the section at byte {} does not decompress: {}", offsets[index],
+                               bytes ? "it is too short" : bytes.error()));
   }
 
+  /// For a sprite, its atlas.
   Result<TexturePtr> OpenTexture(std::uint32_t index) {
     if (textures[index]) return textures[index];
-    const stored::Texture& texture = *directory->textures()->Get(index);
+    const stored::Texture& texture = TextureAt(index);
+    if (texture.atlas() >= 0) return OpenTexture(texture.atlas());
     return OpenSection(texture.section()).map([&](const Blob& pixels) {
       return textures[index] = std::make_shared<const Texture>(
                  Texture{texture.name()->str(), texture.width(), texture.height(), pixels.bytes,
@@ -180,10 +195,18 @@ struct Pack::Contents {
     if (opened) return *opened;
     if (depth > kMostLinkDepth) return Damaged("its links nest too deeply");
     std::vector<TexturePtr> own;
+    std::vector<std::optional<Sprite>> sprites;
     for (std::uint32_t t = 0; t < SizeOf(entry.textures()); ++t) {
       const Result<TexturePtr> texture = OpenTexture(entry.textures()->Get(t));
       if (!texture) return Failure(texture.error());
       own.push_back(*texture);
+      const stored::Texture& image = TextureAt(entry.textures()->Get(t));
+      if (image.atlas() < 0) continue;
+      if (entry.kind() == stored::Kind::Model) return Damaged("a model's texture is a sprite");
+      sprites.resize(t);
+      sprites.emplace_back(std::in_place, image.name()->string_view(),
+                           PixelRect{image.x(), image.y(), image.width(), image.height()},
+                           **texture);
     }
     std::vector<EffectPtr> effects;  // One of the wrong kind is null, which opening refuses.
     std::vector<ModelPtr> models;
@@ -204,9 +227,8 @@ struct Pack::Contents {
         return keep(m, nullptr);
       });
     }
-    return OpenEffect(*bytes, std::move(own), std::move(models)).map([&](const EffectPtr& e) {
-      return keep(nullptr, e);
-    });
+    return OpenEffect(*bytes, std::move(own), std::move(models), std::move(sprites))
+        .map([&](const EffectPtr& e) { return keep(nullptr, e); });
   }
 };
 
@@ -216,7 +238,10 @@ bool LooksLikePack(ByteView bytes) {
 
 Pack::Pack(std::shared_ptr<Contents> contents) : contents_(std::move(contents)) {}
 
-std::optional<Pack> Pack::Open(const std::filesystem::path& path, Diagnostics& diagnostics) {
+std::optional<Pack> Pack::Open(const std::filesystem::path& path, Diagnostics& diagnostics,
+                               PackAccess access) {
+  std::optional<Blob> file = access == PackAccess::kMap ? platform::MapFile(path) : std::nullopt;
+  if (file) return Open(file->bytes, std::move(file->owner), path, diagnostics);
   Result<Bytes> bytes = ReadFile(path);
   if (bytes) return Open(std::move(*bytes), path, diagnostics);
   diagnostics.Add(FileError(path, "cannot read: " + bytes.error()));
@@ -225,9 +250,20 @@ std::optional<Pack> Pack::Open(const std::filesystem::path& path, Diagnostics& d
 
 std::optional<Pack> Pack::Open(std::vector<std::uint8_t> bytes, const std::filesystem::path& name,
                                Diagnostics& diagnostics) {
+  Blob file = Blob::Own(std::move(bytes));
+  return Open(file.bytes, std::move(file.owner), name, diagnostics);
+}
+
+std::optional<Pack> Pack::Open(std::span<const std::uint8_t> bytes,
+                               std::shared_ptr<const void> owner, const std::filesystem::path& name,
+                               Diagnostics& diagnostics) {
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % 8 != 0) {
+    return Open(Bytes(bytes.begin(), bytes.end()), name, diagnostics);
+  }
   auto contents = std::make_shared<Contents>();
   contents->name = name;
-  contents->file = Blob::Own(std::move(bytes));
+  // A texture with no owner would tell renderers that its pixels are there for ever.
+  contents->file = {bytes, owner ? std::move(owner) : std::make_shared<const char>()};
   const Result<> read = contents->file.bytes.size() <= limits::kFileBytes
                             ? contents->ReadDirectory()
                             : Failure("it is larger than the limit of 128 MiB");
@@ -256,6 +292,12 @@ std::optional<Asset> Pack::Load(std::string_view name, Diagnostics& diagnostics)
   diagnostics.Add(
       FileError(contents_->name, fmt::format("cannot load {}: {}", Quote(name), asset.error())));
   return std::nullopt;
+}
+
+bool Pack::Verify(Diagnostics& diagnostics) const {
+  bool sound = true;
+  for (const PackEntry& entry : entries()) sound &= Load(entry.name, diagnostics).has_value();
+  return sound;
 }
 
 }  // namespace emberbox

@@ -1,12 +1,17 @@
 #include <fmt/core.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 #include <map>
+#include <tuple>
+#include <unordered_map>
 
+#include "atlas.h"
+#include "compression.h"
 #include "emberbox/internal/asset_io.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/effect_sprites.h"
 #include "emberbox/internal/model_io.h"
 #include "pack_layout.h"
 
@@ -15,120 +20,206 @@ namespace {
 
 namespace stored = pack::stored;
 
-constexpr int kCompressionLevel = 12;
+template <typename Map, typename Key>
+std::pair<std::uint32_t, bool> NumberIn(Map& map, Key&& key) {
+  const auto [known, is_new] =
+      map.try_emplace(std::forward<Key>(key), static_cast<std::uint32_t>(map.size()));
+  return {known->second, is_new};
+}
 
+/// Numbers runs of bytes in the order that they come. Equal runs get one number.
+class Runs {
+ public:
+  std::uint32_t Add(ByteView bytes) {
+    const auto [number, is_new] = NumberIn(numbers_, AsText(bytes));
+    if (is_new) all_.push_back(bytes);
+    return number;
+  }
+  [[nodiscard]] std::span<const ByteView> all() const { return all_; }
+
+ private:
+  struct Hash {
+    std::size_t operator()(std::string_view bytes) const {
+      return static_cast<std::size_t>(pack::Checksum(AsBytes(bytes)));
+    }
+  };
+
+  std::unordered_map<std::string_view, std::uint32_t, Hash> numbers_;
+  std::vector<ByteView> all_;
+};
+
+/// Points into the assets that are added, until Finish.
 class PackWriter {
  public:
-  explicit PackWriter(bool compress) : compress_(compress) {}
+  void Add(const Asset& asset) { directory_.assets.push_back(Describe(asset)); }
 
-  Result<> Add(const Asset& asset) {
-    directory_.assets.push_back(Describe(asset));
-    if (too_large_) {
-      return Failure(fmt::format("\"{}\" compiles to more than {} MiB", asset.name,
-                                 pack::kMostSectionBytes >> 20));
+  Result<Bytes> Finish(bool compress) {
+    StoreImages();
+    std::vector<ByteView> kept(sections_.all().begin(), sections_.all().end());
+    std::deque<Bytes> frames;
+    std::uint64_t body_size = 0;
+    std::uint64_t unpacked = 0;
+    for (ByteView& bytes : kept) {
+      const std::size_t size = bytes.size();
+      unpacked += size;
+      if (size > pack::kMostSectionBytes || unpacked > pack::kMostUnpackedBytes) {
+        return TooLarge(true);
+      }
+      if (compress) {
+        Result<Bytes> frame = Compress(bytes);
+        if (!frame) return Failure("cannot compress: " + frame.error());
+        if (frame->size() < size) bytes = frames.emplace_back(std::move(*frame));
+      }
+      body_size += pack::Aligned(bytes.size());
+      if (body_size > limits::kFileBytes) return TooLarge(compress);
+      directory_.sections.emplace_back(PaddedChecksum(bytes),
+                                       static_cast<std::uint32_t>(bytes.size()),
+                                       static_cast<std::uint32_t>(size));
     }
-    return CheckSize(body_.size());
-  }
 
-  Result<Bytes> Finish() {
     flatbuffers::FlatBufferBuilder builder;
     stored::FinishDirectoryBuffer(builder, stored::Directory::Pack(builder, &directory_));
-    const std::size_t directory_size = pack::Aligned(builder.GetSize());
-    Bytes file(sizeof(pack::Header) + directory_size);
-    std::memcpy(file.data() + sizeof(pack::Header), builder.GetBufferPointer(), builder.GetSize());
-    const pack::Header header{
-        .version = Pack::kVersion,
-        .directory_size = static_cast<std::uint32_t>(directory_size),
-        .file_size = file.size() + body_.size(),
-        .directory_checksum = pack::Checksum(ByteView(file).subspan(sizeof(pack::Header)))};
+    const ByteView directory(builder.GetBufferPointer(), builder.GetSize());
+    const std::size_t directory_size = pack::Aligned(directory.size());
+    const pack::Header header{.version = Pack::kVersion,
+                              .directory_size = static_cast<std::uint32_t>(directory_size),
+                              .file_size = sizeof(pack::Header) + directory_size + body_size,
+                              .directory_checksum = PaddedChecksum(directory)};
+    if (header.file_size > limits::kFileBytes) return TooLarge(compress);
+    Bytes file(sizeof(header));
     std::memcpy(file.data(), &header, sizeof(header));
-    file.insert(file.end(), body_.begin(), body_.end());
-    return CheckSize(file.size()).map([&] { return std::move(file); });
+    file.reserve(header.file_size);
+    AppendPadded(directory, file);
+    for (const ByteView bytes : kept) AppendPadded(bytes, file);
+    return file;
   }
 
  private:
-  [[nodiscard]] Result<> CheckSize(std::size_t size) const {
-    if (size <= limits::kFileBytes) return {};
-    return Failure(fmt::format("the pack would be larger than the limit of {} MiB; {}split it",
-                               limits::kFileBytes >> 20, compress_ ? "" : "compress or "));
+  /// Pixels of one size, under whatever names.
+  struct Image {
+    const Texture* texture = nullptr;
+    bool suits_atlas = true;  ///< To all that use it.
+  };
+
+  static tl::unexpected<std::string> TooLarge(bool compressed) {
+    return Failure(fmt::format(
+        "the pack would be larger than the limit of {} MiB, or {} MiB decompressed; {}split it",
+        limits::kFileBytes >> 20, pack::kMostUnpackedBytes >> 20,
+        compressed ? "" : "compress or "));
+  }
+
+  static void AppendPadded(ByteView bytes, Bytes& out) {
+    out.insert(out.end(), bytes.begin(), bytes.end());
+    out.resize(pack::Aligned(out.size()));
+  }
+
+  std::uint64_t PaddedChecksum(ByteView bytes) {
+    if (bytes.size() % pack::kAlignment == 0) return pack::Checksum(bytes);
+    padded_.clear();
+    AppendPadded(bytes, padded_);
+    return pack::Checksum(padded_);
   }
 
   std::unique_ptr<stored::AssetT> Describe(const Asset& asset) {
     auto entry = std::make_unique<stored::AssetT>();
     entry->name = asset.name;
-    entry->kind = asset.model ? stored::Kind::Model : stored::Kind::Effect;
-    const ByteView bytes = asset.model ? ModelBytes(*asset.model) : EffectBytes(*asset.effect);
-    too_large_ |= bytes.size() > pack::kMostSectionBytes;
-    entry->section = AddSection(bytes);
-    for (const TexturePtr& texture :
-         asset.model ? asset.model->textures() : asset.effect->textures()) {
-      entry->textures.push_back(AddTexture(*texture));
-    }
     if (asset.model) {
+      entry->kind = stored::Kind::Model;
+      entry->section = sections_.Add(ModelBytes(*asset.model));
+      for (const TexturePtr& texture : asset.model->textures())
+        entry->textures.push_back(AddTexture(texture, false));
       for (const EffectPtr& effect : asset.model->effects())
-        entry->links.push_back(AddLinked({.effect = effect}));
-    } else {
-      for (const ModelPtr& model : asset.effect->models())
-        entry->links.push_back(AddLinked({.model = model}));
+        entry->links.push_back(AddLinked({.effect = effect}, effect.get()));
+      return entry;
     }
+    entry->kind = stored::Kind::Effect;
+    entry->section = sections_.Add(EffectBytes(*asset.effect));
+    const std::vector<bool> suits = SuitsAtlas(*asset.effect);
+    for (const TexturePtr& texture : SourceImages(*asset.effect))
+      entry->textures.push_back(AddTexture(texture, suits[entry->textures.size()]));
+    for (const ModelPtr& model : asset.effect->models())
+      entry->links.push_back(AddLinked({.model = model}, model.get()));
     return entry;
   }
 
   /// Creatures that wear equal effects get the same one back, and so share its particle pools.
-  std::uint32_t AddLinked(const Asset& asset) {
+  std::uint32_t AddLinked(const Asset& asset, const void* address) {
+    if (const auto known = linked_at_.find(address); known != linked_at_.end())
+      return known->second;
     std::unique_ptr<stored::AssetT> entry = Describe(asset);
-    const auto [known, is_new] =
-        linked_.try_emplace({entry->section, entry->textures, entry->links},
-                            static_cast<std::uint32_t>(linked_.size()));
+    const auto [number, is_new] =
+        NumberIn(linked_, std::tuple(entry->section, entry->textures, entry->links));
     if (is_new) directory_.linked.push_back(std::move(entry));
-    return known->second;
+    return linked_at_[address] = number;
   }
 
-  /// Equal bytes are stored once.
-  std::uint32_t AddSection(ByteView bytes) {
-    const auto [known, is_new] =
-        sections_.try_emplace(AsText(bytes), static_cast<std::uint32_t>(sections_.size()));
-    if (!is_new) return known->second;
-    Bytes frame(compress_ ? ZSTD_compressBound(bytes.size()) : 0);
-    ByteView kept = bytes;
-    if (compress_) {
-      const std::size_t size =
-          ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kCompressionLevel);
-      if (ZSTD_isError(size) == 0 && size < bytes.size()) kept = ByteView(frame).first(size);
+  std::uint32_t AddTexture(const TexturePtr& texture, bool suits_atlas) {
+    held_.push_back(texture);
+    const auto [image, is_new_image] =
+        NumberIn(image_numbers_, std::pair(pixels_.Add(texture->rgba), texture->width));
+    if (is_new_image) images_.push_back({texture.get()});
+    images_[image].suits_atlas &=
+        suits_atlas && std::max(texture->width, texture->height) <= kMostSpriteSide;
+    const auto [number, is_new] =
+        NumberIn(texture_numbers_, std::pair(image, std::string_view(texture->name)));
+    if (is_new) textures_.emplace_back(texture.get(), image);
+    return number;
+  }
+
+  stored::TextureT& AddTextureEntry(const Texture& texture) {
+    stored::TextureT& entry =
+        *directory_.textures.emplace_back(std::make_unique<stored::TextureT>());
+    entry.name = texture.name;
+    entry.width = texture.width;
+    entry.height = texture.height;
+    return entry;
+  }
+
+  /// Lists the atlases' pages, and then the textures.
+  void StoreImages() {
+    std::vector<const Texture*> sprites;
+    std::vector<std::size_t> places;
+    for (const Image& image : images_) {
+      places.push_back(sprites.size());
+      if (image.suits_atlas) sprites.push_back(image.texture);
     }
-    const std::size_t start = body_.size();
-    body_.insert(body_.end(), kept.begin(), kept.end());
-    body_.resize(pack::Aligned(body_.size()));
-    directory_.sections.emplace_back(pack::Checksum(ByteView(body_).subspan(start)),
-                                     static_cast<std::uint32_t>(kept.size()),
-                                     static_cast<std::uint32_t>(bytes.size()));
-    return known->second;
-  }
-
-  std::uint32_t AddTexture(const Texture& texture) {
-    const std::uint32_t section = AddSection(texture.rgba);
-    const auto [known, is_new] = textures_.try_emplace(
-        {section, texture.width, texture.name}, static_cast<std::uint32_t>(textures_.size()));
-    if (is_new) {
-      stored::TextureT& entry =
-          *directory_.textures.emplace_back(std::make_unique<stored::TextureT>());
-      entry.name = texture.name;
-      entry.width = texture.width;
-      entry.height = texture.height;
-      entry.section = section;
+    if (sprites.size() > 1) atlases_ = MakeAtlases(sprites);
+    for (const Texture& page : atlases_.pages)
+      AddTextureEntry(page).section = sections_.Add(page.rgba);
+    for (const auto& [texture, image] : textures_) {
+      stored::TextureT& entry = AddTextureEntry(*texture);
+      if (!images_[image].suits_atlas || atlases_.pages.empty()) {
+        entry.section = sections_.Add(texture->rgba);
+        continue;
+      }
+      const Atlases::Place& place = atlases_.places[places[image]];
+      entry.atlas = static_cast<std::int32_t>(place.page);
+      entry.x = place.x;
+      entry.y = place.y;
     }
-    return known->second;
+    for (const auto* list : {&directory_.assets, &directory_.linked}) {
+      for (const std::unique_ptr<stored::AssetT>& asset : *list) {
+        for (std::uint32_t& texture : asset->textures)
+          texture += static_cast<std::uint32_t>(atlases_.pages.size());
+      }
+    }
   }
 
-  bool compress_;
-  bool too_large_ = false;
   stored::DirectoryT directory_;
-  Bytes body_;
-  std::map<std::string_view, std::uint32_t> sections_;
+  Runs sections_;
+  Bytes padded_;
   std::map<std::tuple<std::uint32_t, std::vector<std::uint32_t>, std::vector<std::uint32_t>>,
            std::uint32_t>
       linked_;
-  std::map<std::tuple<std::uint32_t, std::uint32_t, std::string_view>, std::uint32_t> textures_;
+  std::map<const void*, std::uint32_t> linked_at_;
+
+  std::vector<TexturePtr> held_;  // Those cut out of another pack's atlas have no other owner.
+  Runs pixels_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> image_numbers_;
+  std::vector<Image> images_;
+  std::map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> texture_numbers_;
+  std::vector<std::pair<const Texture*, std::uint32_t>> textures_;  // Each with its image.
+  Atlases atlases_;
 };
 
 }  // namespace
@@ -140,11 +231,9 @@ Result<Bytes> WritePack(std::span<const Asset> assets, bool compress) {
       return Failure(fmt::format("two assets are named \"{}\"", asset.name));
     }
   }
-  PackWriter writer(compress);
-  for (const auto& [name, asset] : by_name) {
-    if (const Result<> added = writer.Add(*asset); !added) return Failure(added.error());
-  }
-  return writer.Finish();
+  PackWriter writer;
+  for (const auto& [name, asset] : by_name) writer.Add(*asset);
+  return writer.Finish(compress);
 }
 
 }  // namespace emberbox

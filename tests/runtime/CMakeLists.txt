@@ -1,5 +1,5 @@
 emberbox_add_test(runtime
-  SOURCES attachment_test.cpp pack_test.cpp player_test.cpp
+  SOURCES atlas_test.cpp attachment_test.cpp format1_test.cpp pack_test.cpp player_test.cpp
   LIBRARIES emberbox_runtime emberbox_fx_support PkgConfig::xxhash)
 
 # Links libemberbox and nothing else of ours, as a game does.

@@ -3,10 +3,13 @@
 #include <xxhash.h>
 
 #include <cstring>
+#include <fstream>
 #include <random>
+#include <sstream>
 
 #include "emberbox/internal/asset_io.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/files.h"
 #include "emberbox/internal/model_io.h"
 #include "support/support.h"
 
@@ -25,10 +28,9 @@ std::vector<Asset> Assets() {
 /// What opening the pack and loading all of it reports.
 std::string ProblemsOf(Bytes bytes) {
   Diagnostics diagnostics;
-  if (const std::optional<Pack> pack = Pack::Open(std::move(bytes), "p", diagnostics)) {
-    for (const PackEntry& entry : pack->entries())
-      static_cast<void>(pack->Load(entry.name, diagnostics));
-  }
+  const std::optional<Pack> pack = Pack::Open(std::move(bytes), "p", diagnostics);
+  const bool sound = pack && pack->Verify(diagnostics);
+  EXPECT_EQ(sound, diagnostics.all().empty());
   return diagnostics.ToString();
 }
 
@@ -78,7 +80,7 @@ TEST(Pack, EveryCutAndEveryChangedByteIsNoticed) {
 }
 
 TEST(Pack, AForgedDirectoryWithAGoodChecksumIsStillChecked) {
-  const Bytes whole = WritePack(Assets(), false).value();
+  const Bytes whole = ReadFile(SourcePath("tests/data/format1/plain.ebpack")).value();
   std::uint32_t size = 0;
   std::memcpy(&size, &whole[12], 4);
   std::mt19937 random(3);
@@ -93,6 +95,60 @@ TEST(Pack, AForgedDirectoryWithAGoodChecksumIsStillChecked) {
     refused += problems.empty() ? 0 : 1;
   }
   EXPECT_GT(refused, 1000);
+}
+
+TEST(Pack, UncompressedSectionsAreUsedWhereTheyLie) {
+  Blob file = Blob::Own(WritePack(Assets(), false).value());
+  const std::weak_ptr<const void> alive = file.owner;
+  const auto is_in_file = [&](ByteView bytes) {
+    return std::less()(file.bytes.data(), bytes.data()) &&
+           std::less()(bytes.data(), &file.bytes.back());
+  };
+  Diagnostics diagnostics;
+  std::optional<Asset> asset = Pack::Open(file.bytes, std::move(file.owner), "p", diagnostics)
+                                   ->Load("everything", diagnostics);
+  EXPECT_TRUE(is_in_file(EffectBytes(*asset->effect)));
+  EXPECT_TRUE(is_in_file(asset->effect->textures()[0]->rgba));
+
+  Bytes shifted(1);
+  shifted.insert(shifted.end(), file.bytes.begin(), file.bytes.end());
+  EXPECT_TRUE(Pack::Open(ByteView(shifted).subspan(1), {}, "p", diagnostics)->Verify(diagnostics));
+  EXPECT_FALSE(alive.expired());
+  asset.reset();
+  EXPECT_TRUE(alive.expired());
+}
+
+TEST(Pack, AMappedFileMayBeReplacedAndACopiedOneWrittenOver) {
+  const TempFolder folder;
+  const Bytes bytes = WritePack(Assets(), false).value();
+  Diagnostics diagnostics;
+  const Pack mapped = Pack::Open(folder.Write("a", AsText(bytes)), diagnostics).value();
+  const Pack copied =
+      Pack::Open(folder.Write("b", AsText(bytes)), diagnostics, PackAccess::kCopy).value();
+#if defined(__linux__)
+  std::ostringstream maps;
+  maps << std::ifstream("/proc/self/maps").rdbuf();
+  EXPECT_TRUE(Contains(maps.str(), canonical(folder / "a").string()));
+#endif
+  rename(folder.Write("new", "other"), folder / "a");
+  std::ofstream(folder / "b") << "other";
+  EXPECT_TRUE(mapped.Verify(diagnostics) && copied.Verify(diagnostics));
+
+  EXPECT_FALSE(Pack::Open(folder.Write("empty", ""), diagnostics));
+  EXPECT_FALSE(Pack::Open(folder.path(), diagnostics));
+  EXPECT_TRUE(Contains(diagnostics.ToString(), "empty: error: this is not an Emberbox pack"));
+  EXPECT_TRUE(Contains(diagnostics.ToString(), "cannot read: it is a folder"));
+}
+
+TEST(Pack, ADamagedSectionStopsOnlyTheAssetsThatUseIt) {
+  Bytes bytes =
+      WritePack(std::vector{Load("boar.model.json"), Load("fountain.fx.json")}, false).value();
+  bytes[bytes.size() - 20] ^= 1;
+  Diagnostics diagnostics;
+  const Pack pack = Pack::Open(std::move(bytes), "p", diagnostics).value();
+  EXPECT_TRUE(pack.Load("boar", diagnostics));
+  EXPECT_FALSE(pack.Verify(diagnostics));
+  EXPECT_TRUE(Contains(diagnostics.ToString(), R"(cannot load "fountain": the pack is damaged)"));
 }
 
 TEST(Pack, ANewerVersionIsRefusedByName) {

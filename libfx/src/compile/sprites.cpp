@@ -1,6 +1,7 @@
 #include "compile/sprites.h"
 
 #include <algorithm>
+#include <limits>
 #include <tuple>
 
 #include "compile/builtins.h"
@@ -77,14 +78,15 @@ class SpriteCompiler {
     material.tile = Has("tile");
     material.from_surface = Has("surfacePatch");
     material.tile_decides_blend = material.tile && !Has("blend");
+    material.inside = material.texture >= 0 && !material.wrap && !material.tile &&
+                      !material.from_surface && StaysInside();
     return material;
   }
 
   /// Call after Material, which finds the image's size.
   Node4 Uv() {
     Region region{{pass_.Constant(0), pass_.Constant(0)}, {pass_.Constant(1), pass_.Constant(1)}};
-    units_ =
-        Has("texSize") ? Vec2{Get("texSize")[0].real(), Get("texSize")[1].real()} : image_size_;
+    units_ = Units();
     if (Has("rect")) {
       for (std::uint32_t i = 0; i < 2; ++i) {
         region.corner[i] = Owner("rect").Item("rect", i) / units_[i];
@@ -131,6 +133,35 @@ class SpriteCompiler {
   }
   [[nodiscard]] bool Has(std::string_view field) const { return Owner(field).Has(field); }
   [[nodiscard]] const Json& Get(std::string_view field) const { return Owner(field)[field]; }
+
+  [[nodiscard]] Vec2 Units() const {
+    return Has("texSize") ? Vec2{Get("texSize")[0].real(), Get("texSize")[1].real()} : image_size_;
+  }
+
+  /// Whether no quad can lie partly on the image and partly off it. A cell of the whole image is
+  /// either on or off, whatever its number. Where expressions decide, the answer is no.
+  [[nodiscard]] bool StaysInside() const {
+    const Json& frames = Get("frames");
+    const bool counted = frames.Has("count");
+    if (frames.Has("strip") && counted) return false;
+    if (!Has("rect")) return !frames.Has("step");
+    const bool own_layout = frames.Has("grid") || frames.Has("strip") || frames.Has("step");
+    if (Has("slot") || (Has("frames") && !own_layout) || (frames.Has("grid") && counted)) {
+      return false;
+    }
+    constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+    for (std::size_t i = 0; i < 2; ++i) {
+      const double corner = Get("rect")[i].number(kUnknown);
+      const double size = Get("rect")[i + 2].number(kUnknown);
+      const double travel = frames.Has("step") ? frames["step"][i].number(kUnknown) *
+                                                     (frames["count"].number(kUnknown) - 1)
+                                               : 0;
+      for (const double edge : {corner, corner + size, corner + travel, corner + travel + size}) {
+        if (!(edge >= 0 && edge <= Units()[i])) return false;
+      }
+    }
+    return true;
+  }
 
   Node Count(const Fields& frames, std::optional<float> all) {
     if (!all && !frames.Has("count")) {
@@ -180,7 +211,9 @@ std::size_t AddMaterial(const stored::MaterialT& material, stored::LookT& out) {
                     m.from_surface);
   };
   for (std::size_t i = 0; i < out.materials.size(); ++i) {
-    if (key(*out.materials[i]) == key(material)) return i;
+    if (key(*out.materials[i]) != key(material)) continue;
+    out.materials[i]->inside &= material.inside;
+    return i;
   }
   out.materials.push_back(std::make_unique<stored::MaterialT>(material));
   return out.materials.size() - 1;

@@ -160,6 +160,7 @@ class Writer {
     for (std::size_t first = 0; first < count; first += vm::kBlock) {
       const Block block{first, std::min(vm::kBlock, count - first)};
       shader.Shade(block);
+      shader.MapToAtlas(block);
       if (!batch_.has_uvs) batch_.uv = UvAt(shader, 0);
       if (is_ribbon) strips_.AddRibbonPoints(shader, pool, block);
       if (look.trail() != nullptr) strips_.AddTrails(shader, system, pool, block, view_);

@@ -1,5 +1,7 @@
 #include "sim/shading.h"
 
+#include <utility>
+
 #include "emberbox/internal/image.h"
 
 namespace emberbox::fx {
@@ -68,15 +70,17 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
   Fill(look::kCount, LightBits(15, 15, 1));
 
   bool from_host = false;
-  for (const stored::Material* material : *look_.materials())
+  for (const stored::Material* material : *look_.materials()) {
     from_host |= material->tile() || material->from_surface();
+    in_atlas_ |= SpriteOf(*material) != nullptr;
+  }
   const bool any_hidden = std::ranges::any_of(
       system.live, [&](std::uint32_t row) { return system.instances[row].hidden; });
   one_surface_ = !from_host && !any_hidden && look_.materials()->size() == 1;
   surfaces_[0] = SurfaceOf(*look_.materials()->Get(0));
-  has_uvs_ =
-      from_host || std::ranges::any_of(ports.subspan(look::kUv, 4),
-                                       [](const stored::Port& port) { return port.column() >= 0; });
+  has_uvs_ = from_host || (in_atlas_ && look_.materials()->size() > 1) ||
+             std::ranges::any_of(ports.subspan(look::kUv, 4),
+                                 [](const stored::Port& port) { return port.column() >= 0; });
 }
 
 void Shader::Fill(std::size_t name, float value) {
@@ -90,6 +94,17 @@ Surface Shader::SurfaceOf(const stored::Material& material) const {
           static_cast<ParticleBlend>(material.blend()), material.smooth(), material.wrap()};
 }
 
+const Sprite* Shader::SpriteOf(const stored::Material& material) const {
+  if (material.texture() < 0) return nullptr;
+  const std::optional<Sprite>& sprite = system_.effect->sprites[material.texture()];
+  return sprite ? &*sprite : nullptr;
+}
+
+const stored::Material& Shader::MaterialAt(std::size_t lane) const {
+  return *look_.materials()->Get(
+      ToCount(results_[look::kMaterial][lane], look_.materials()->size() - 1));
+}
+
 /// A result in memory where it can be changed, since ports may share theirs.
 float* Shader::Own(std::size_t name, const Block& block) {
   if (results_[name] != own_[name]) std::copy_n(results_[name], block.count, own_[name]);
@@ -101,8 +116,7 @@ void Shader::PickSurfaces(const Block& block) {
   std::optional<TileId> asked;
   std::optional<Tile> tile;
   for (std::size_t i = 0; i < block.count; ++i) {
-    const stored::Material& material = *look_.materials()->Get(
-        ToCount(results_[look::kMaterial][i], look_.materials()->size() - 1));
+    const stored::Material& material = MaterialAt(i);
     surfaces_[i] = SurfaceOf(material);
     const Instance& instance = system_.instances[pool_.OwnerOf(block.first + i)];
     if (material.from_surface() && instance.surface && instance.surface->texture()) {
@@ -161,6 +175,28 @@ void Shader::Shade(const Block& block) {
   }
   if (!one_surface_) PickSurfaces(block);
   if (look_.lit()) ApplyLight(block);
+}
+
+void Shader::MapToAtlas(const Block& block) {
+  if (!in_atlas_) return;
+  const std::span<const stored::Port> ports = Items(look_.ports());
+  const bool one_sprite = look_.materials()->size() == 1;
+  for (std::size_t c = 0; c < 4; ++c) {
+    const std::size_t name = look::kUv + c;
+    if (!one_sprite) {
+      float* lanes = Own(name, block);
+      for (std::size_t i = 0; i < block.count; ++i) {
+        if (const Sprite* sprite = SpriteOf(MaterialAt(i))) lanes[i] = sprite->Map(c % 2, lanes[i]);
+      }
+    } else if (const Sprite& sprite = *SpriteOf(*look_.materials()->Get(0));
+               ports[name].column() < 0) {
+      Fill(name, sprite.Map(c % 2, ports[name].value()));
+    } else {
+      const float* source = std::exchange(results_[name], own_[name]);
+      std::transform(source, source + block.count, own_[name],
+                     [&](float value) { return sprite.Map(c % 2, value); });
+    }
+  }
 }
 
 }  // namespace emberbox::fx

@@ -27,6 +27,9 @@ class Shader {
          float lag);
 
   void Shade(const Block& block);
+  /// Turns the coordinates that Shade left, which are in the source images, into those of the
+  /// textures that are drawn.
+  void MapToAtlas(const Block& block);
 
   /// A result for the last block; `name` is from fx::look.
   [[nodiscard]] const float* operator[](std::size_t name) const { return results_[name]; }
@@ -41,6 +44,8 @@ class Shader {
 
  private:
   [[nodiscard]] Surface SurfaceOf(const stored::Material& material) const;
+  [[nodiscard]] const Sprite* SpriteOf(const stored::Material& material) const;
+  [[nodiscard]] const stored::Material& MaterialAt(std::size_t lane) const;
   float* Own(std::size_t name, const Block& block);
   void Fill(std::size_t name, float value);
   void PickSurfaces(const Block& block);
@@ -53,6 +58,7 @@ class Shader {
   bool apply_light_;
   bool one_surface_ = true;
   bool has_uvs_ = false;
+  bool in_atlas_ = false;
   ParticleRunner runner_;
   Columns& own_;  // Constants, and what the host has changed; then the light.
   std::array<const float*, look::kCount> results_{};

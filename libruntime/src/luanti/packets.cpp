@@ -1,7 +1,6 @@
 // Luanti's wire format: big-endian and positional, with later versions' fields at the end.
 
 #include <fmt/format.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include "compression.h"
 #include "emberbox/internal/limits.h"
 #include "emberbox/internal/result.h"
 #include "emberbox/luanti.h"
@@ -228,26 +228,6 @@ Spawner ReadLayout(Reader& read, bool whole_tweens) {
   return spawner;
 }
 
-Result<Bytes> Inflate(Payload packed) {
-  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> stream(ZSTD_createDCtx(),
-                                                                    ZSTD_freeDCtx);
-  Bytes bytes(4096);
-  ZSTD_inBuffer in{packed.data(), packed.size(), 0};
-  for (std::size_t size = 0; size <= limits::kFileBytes;) {
-    if (size == bytes.size()) bytes.resize(std::min(2 * size, limits::kFileBytes + 1));
-    ZSTD_outBuffer out{bytes.data(), bytes.size(), size};
-    const std::size_t status = ZSTD_decompressStream(stream.get(), &out, &in);
-    if (ZSTD_isError(status) != 0) return Failure(ZSTD_getErrorName(status));
-    size = out.pos;
-    if (status == 0 || (in.pos == in.size && size < bytes.size())) {
-      if (status != 0) return Failure("its data ends early");
-      bytes.resize(size);
-      return bytes;
-    }
-  }
-  return Failure(fmt::format("it is larger than {} MiB", limits::kFileBytes >> 20));
-}
-
 }  // namespace
 
 std::optional<Spawner> ReadSpawner(Payload payload, int protocol, Diagnostics& diagnostics) {
@@ -281,7 +261,8 @@ std::optional<Particle> ReadParticle(Payload payload, Diagnostics& diagnostics) 
 
 std::optional<std::vector<Particle>> ReadParticleBatch(Payload payload, Diagnostics& diagnostics) {
   const std::optional<Payload> packed = Reader(payload).Chunk();
-  const Result<Bytes> bytes = packed ? Inflate(*packed) : Failure("its data ends early");
+  const Result<Bytes> bytes =
+      packed ? Decompress(*packed, limits::kFileBytes) : Failure("its data ends early");
   if (!bytes) {
     diagnostics.Error({}, "cannot inflate the batch of particles: " + bytes.error());
     return std::nullopt;
