@@ -82,6 +82,8 @@ add_executable(emberbox_cli
   cli/convert_command.cpp
   cli/depfile.cpp
   cli/dump_command.cpp
+  cli/file_watch.cpp
+  cli/id_header.cpp
   cli/info_command.cpp
   cli/main.cpp
   cli/new_command.cpp

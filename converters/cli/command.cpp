@@ -203,8 +203,9 @@ int RunProgram(std::vector<std::unique_ptr<Command>> commands, std::vector<std::
     CLI::App app("Checks, converts, packs and shows box models and particle effects.", "emberbox");
     ParseAndRun(app, commands, std::move(arguments), session);
   } catch (const UsageError& error) {
+    session.diagnostics().Add({.file = "emberbox", .message = error.what()});
     session.Flush();
-    std::fprintf(stderr, "emberbox: error: %s\nSee \"emberbox --help\".\n", error.what());
+    if (!session.json_diagnostics()) std::fputs("See \"emberbox --help\".\n", stderr);
     return kBadUsage;
   } catch (const std::exception& error) {
     session.diagnostics().Add({.file = "emberbox", .message = Describe(error)});

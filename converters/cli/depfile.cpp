@@ -1,5 +1,6 @@
 #include "depfile.h"
 
+#include <algorithm>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -29,6 +30,24 @@ std::string Escape(const fs::path& path, Diagnostics& diagnostics) {
   return out;
 }
 
+fs::path FolderOf(const fs::path& file) { return converters::FileIdentity(file).parent_path(); }
+
+std::set<fs::path> Prerequisites(std::span<const fs::path> inputs, const fs::path& depfile) {
+  // The build itself keeps changing these two.
+  const std::set<fs::path> busy{converters::FileIdentity("."), FolderOf(depfile)};
+  std::set<fs::path> found;
+  std::error_code error;
+  for (fs::path input : std::set(inputs.begin(), inputs.end())) {
+    const bool is_missing = !fs::exists(input, error);
+    while (input.has_relative_path() && !fs::exists(input, error)) input = input.parent_path();
+    if (is_missing &&
+        (!input.has_relative_path() || busy.contains(converters::FileIdentity(input))))
+      continue;
+    found.insert(input.has_filename() || !input.has_relative_path() ? input : input.parent_path());
+  }
+  return found;
+}
+
 }  // namespace
 
 void Depfile::Declare(Arguments& arguments) {
@@ -40,25 +59,35 @@ bool Depfile::WriteWith(std::vector<OutputFile> outputs, std::span<const fs::pat
                         std::span<const fs::path> inputs, Session& session) const {
   if (path_.empty()) return session.Write(outputs, inputs);
   std::error_code error;
-  const fs::path path = PathFromUtf8(path_);
   std::string rule;
   for (const fs::path& target : targets) {
-    if (converters::FileIdentity(target) == converters::FileIdentity(path)) {
+    if (converters::FileIdentity(target) == converters::FileIdentity(path())) {
       throw UsageError("--depfile names the output itself");
     }
     rule += (rule.empty() ? "" : " ") + Escape(target, session.diagnostics());
   }
   rule += ':';
-  for (const fs::path& input : std::set(inputs.begin(), inputs.end())) {
-    if (fs::exists(input, error)) rule += " \\\n  " + Escape(input, session.diagnostics());
+  // A rule of its own for each input lets Make go on when that one has been deleted.
+  std::string empty_rules;
+  const std::set<fs::path> prerequisites = Prerequisites(inputs, path());
+  for (const fs::path& input : prerequisites) {
+    const std::string word = Escape(input, session.diagnostics());
+    rule += " \\\n  " + word;
+    empty_rules += word + ":\n";
   }
-  rule += '\n';
-  outputs.insert(outputs.begin(), {path, Bytes(rule.begin(), rule.end())});
+  rule += "\n\n" + empty_rules;
+  outputs.insert(outputs.begin(), {path(), Bytes(rule.begin(), rule.end())});
   if (!session.Write(outputs, inputs)) return false;
-  // Putting a file in place touches its folder, which may be an input, and would then look newer.
-  for (const fs::path& target : targets) {
-    fs::last_write_time(target, fs::file_time_type::clock::now(), error);
-  }
+  // A target is as old as the start of this run, so that an input saved meanwhile counts as newer.
+  // But putting a file in place touches its folder, which may be an input.
+  std::set<fs::path> touched;
+  for (const fs::path& target : targets) touched.insert(FolderOf(target));
+  for (const OutputFile& output : outputs) touched.insert(FolderOf(output.path));
+  const bool touched_an_input = std::ranges::any_of(prerequisites, [&](const fs::path& input) {
+    return fs::is_directory(input, error) && touched.contains(converters::FileIdentity(input));
+  });
+  const fs::file_time_type time = touched_an_input ? fs::file_time_type::clock::now() : started_;
+  for (const fs::path& target : targets) fs::last_write_time(target, time, error);
   return true;
 }
 

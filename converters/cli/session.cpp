@@ -12,10 +12,23 @@
 #include <utility>
 
 #include "emberbox/converters/export.h"
+#include "emberbox/internal/json.h"
 #include "emberbox/internal/text.h"
 #include "ordered_work.h"
 
 namespace emberbox::cli {
+namespace {
+
+std::string ToJsonLine(const Diagnostic& diagnostic) {
+  return WriteJsonLine(
+      Json::Object{{"severity", diagnostic.severity == Severity::kError ? "error" : "warning"},
+                   {"file", diagnostic.file},
+                   {"line", diagnostic.line},
+                   {"column", diagnostic.column},
+                   {"message", diagnostic.message}});
+}
+
+}  // namespace
 
 std::string Describe(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
@@ -41,6 +54,8 @@ void Session::Declare(Arguments& arguments) {
       "Also look here for textures, bases and child effects (repeatable)");
   arguments.Integer("--threads", "N", threads_, 1, 4096, "Use at most this many threads");
   arguments.Flag("--strict", strict_, "Fail on warnings too");
+  arguments.Choice("--diagnostics", "STYLE", diagnostics_format_, {"text", "json"},
+                   "How problems are printed, one a line");
 }
 
 void Session::Flush() {
@@ -56,7 +71,8 @@ void Session::Report(const Diagnostics& diagnostics) {
 void Session::Emit(const Diagnostics& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics.all()) {
     // A base that many files extend has its problems said once.
-    const auto [line, is_new] = printed_.insert(diagnostic.ToString() + "\n");
+    const auto [line, is_new] = printed_.insert(
+        (json_diagnostics() ? ToJsonLine(diagnostic) : diagnostic.ToString()) + "\n");
     if (!is_new) continue;
     ++(diagnostic.severity == Severity::kError ? errors_ : warnings_);
     std::fwrite(line->data(), 1, line->size(), stderr);
@@ -138,6 +154,12 @@ std::size_t Session::ForEach(std::size_t count, const Step& work, const Step& fi
   return failures;
 }
 
+void Session::Restart() {
+  Flush();
+  printed_.clear();
+  errors_ = warnings_ = 0;
+}
+
 int Session::Finish() {
   if (stdout_error_ != 0) {
     pending_.Add({.file = "emberbox",
@@ -146,7 +168,8 @@ int Session::Finish() {
   }
   Flush();
   if (strict_ && errors_ == 0 && warnings_ > 0) {
-    std::fprintf(stderr, "emberbox: error: --strict does not allow warnings\n");
+    pending_.Add({.file = "emberbox", .message = "--strict does not allow warnings"});
+    Flush();
   }
   return failed() ? 1 : 0;
 }

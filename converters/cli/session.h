@@ -18,8 +18,8 @@
 
 namespace emberbox::cli {
 
-/// What all commands share: the options --from, --search, --threads and --strict, the two output
-/// streams, and the exit status. Only Open may be called from several threads.
+/// What all commands share: the options --from, --search, --threads, --strict and --diagnostics,
+/// the two output streams, and the exit status. Only Open may be called from several threads.
 class Session {
  public:
   void Declare(Arguments& arguments);
@@ -60,6 +60,10 @@ class Session {
   [[nodiscard]] std::size_t error_count() const { return errors_; }
   [[nodiscard]] std::size_t warning_count() const { return warnings_; }
 
+  /// Prints what is pending and forgets all that was reported, for a command that runs many times.
+  void Restart();
+  [[nodiscard]] bool json_diagnostics() const { return diagnostics_format_ == "json"; }
+
   /// Prints what is pending, and returns the exit status.
   [[nodiscard]] int Finish();
 
@@ -70,6 +74,7 @@ class Session {
   const converters::FileFormat* from_ = nullptr;
   int threads_ = 0;  // 0 is one for each core.
   bool strict_ = false;
+  std::string diagnostics_format_;
   Diagnostics pending_;
   std::set<std::string> printed_;
   int stdout_error_ = 0;  // The first errno.

@@ -24,6 +24,12 @@ constexpr std::size_t kListDepth = 32;
 
 std::string LowerExtension(const fs::path& path) { return ToLower(PathToUtf8(path.extension())); }
 
+/// It changes on every build, so whatever depended on it would never be up to date.
+bool IsBuildFolder(const fs::path& folder) {
+  std::error_code error;
+  return fs::exists(folder / "CMakeCache.txt", error);
+}
+
 std::vector<std::string> NamesOf(std::span<const AssetSource> assets) {
   std::vector<std::string> names;
   names.reserve(assets.size());
@@ -52,7 +58,9 @@ class Finder {
     } else {
       AddFile(path);
     }
-    if (diagnostics_.error_count() != errors) ++inputs_.failures;
+    if (diagnostics_.error_count() == errors) return;
+    ++inputs_.failures;
+    inputs_.listings.push_back(path);
   }
 
   Inputs Take() {
@@ -85,6 +93,7 @@ class Finder {
     if (open_lists_.size() >= kListDepth) bytes = Failure("lists are nested too deeply");
     if (!bytes) {
       ++inputs_.failures;
+      inputs_.listings.push_back(path);
       return Error(path, "cannot read the list: " + bytes.error());
     }
     if (!read_lists_.insert(FileIdentity(path)).second) return;
@@ -161,7 +170,7 @@ class Finder {
 
   void Walk(const fs::path& folder, const std::string& prefix, std::set<fs::path>& ancestors) {
     const fs::path identity = FileIdentity(folder);
-    if (!prefix.empty() && identity == skip_) return;
+    if (!prefix.empty() && (identity == skip_ || IsBuildFolder(folder))) return;
     if (!ancestors.insert(identity).second) return;  // A link back up the tree.
     inputs_.listings.push_back(folder);
     std::vector<fs::path> entries;
@@ -179,6 +188,8 @@ class Finder {
         Walk(entry, prefix + name + "/", ancestors);
       } else if (const FileFormat* format = FormatInFolder(entry)) {
         AddEntries(entry, prefix + NameOfFile(entry), *format);
+      } else if (LowerExtension(entry) == ".json") {
+        inputs_.listings.push_back(entry);  // An edit can make it an asset.
       }
     }
     ancestors.erase(identity);
@@ -223,7 +234,7 @@ class Finder {
       if (format->role != FileFormat::Role::kCompanion) NoteModel(first);
       return;
     }
-    const std::optional<Pack> pack = Pack::Open(path, diagnostics_);
+    const std::optional<Pack> pack = Pack::Open(path, diagnostics_, PackAccess::kCopy);
     if (!pack) return;
     for (const PackEntry& entry : pack->entries()) {
       inputs_.assets.push_back({path, entry.name, format, pack});

@@ -1,3 +1,5 @@
-emberbox_add_test(cli SOURCES commands_test.cpp program.cpp validators_test.cpp writing_test.cpp)
+emberbox_add_test(cli
+  SOURCES build_systems_test.cpp commands_test.cpp pack_options_test.cpp program.cpp
+          validators_test.cpp writing_test.cpp)
 target_compile_definitions(cli_test PRIVATE EMBERBOX_PROGRAM="$<TARGET_FILE:emberbox_cli>")
 add_dependencies(cli_test emberbox_cli)

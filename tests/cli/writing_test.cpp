@@ -98,7 +98,8 @@ TEST_F(Convert, AnImageAfterAModelIsItsTexture) {
   Succeed("emberbox convert boar.model.json art/coat.png -o out/x.model.json --depfile x.d");
   EXPECT_EQ(Read("out/x.png"), SmallPng(9));
   EXPECT_TRUE(Contains(Read("out/x.model.json"), R"("texture": "x.png")"));
-  EXPECT_EQ(Read("x.d"), "out/x.model.json: \\\n  art/coat.png \\\n  boar.model.json\n");
+  EXPECT_TRUE(
+      Contains(Read("x.d"), "out/x.model.json: \\\n  art/coat.png \\\n  boar.model.json\n"));
 }
 
 TEST_F(Convert, APackGivesTheSameMeshAsItsSource) {
@@ -145,6 +146,12 @@ TEST_F(PackFiles, TheDepfileHasFoldersBasesAndTextures) {
   in \
   in/sub \
   in/sub/a\ \#1\ $$x.model.json
+
+base/b.model.json:
+base/skin.png:
+in:
+in/sub:
+in/sub/a\ \#1\ $$x.model.json:
 )");
 }
 

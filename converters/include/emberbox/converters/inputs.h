@@ -27,7 +27,7 @@ struct AssetSource {
 
 struct Inputs {
   std::vector<AssetSource> assets;  ///< In the order of the arguments; by name within each.
-  /// The folders and list files that were read. A change to one can change `assets`.
+  /// Folders, lists, skipped JSON and bad arguments: a change to one can change `assets`.
   std::vector<std::filesystem::path> listings;
   bool has_folder = false;
   std::size_t failures = 0;  ///< Arguments that could not be used.
