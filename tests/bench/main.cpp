@@ -13,6 +13,7 @@
 #include "contender.h"
 #include "emberbox/asset.h"
 #include "emberbox/simd.h"
+#include "tool_rows.h"
 
 namespace emberbox::bench {
 namespace {
@@ -78,19 +79,28 @@ void RunRow(const Row& row) {
 int Main(std::span<char*> arguments) {
   for (const std::string_view argument : arguments) {
     if (std::ranges::count(kRows, argument, &Row::name) > 0) continue;
+    if (std::ranges::count(kToolRows, argument, &ToolRow::name) > 0) continue;
     fmt::print(argument == "--help" ? stdout : stderr,
-               "usage: emberbox-bench [1k] [10k] [100k] [1M] [1000x20]\n");
+               "usage: emberbox-bench [1k] [10k] [100k] [1M] [1000x20] [open] [convert] [pack] "
+               "[scaling]\n");
     return argument == "--help" ? 0 : 2;
   }
-  fmt::print(
-      "Emberbox {} on {}, one thread. Nanoseconds per live particle per step, as step alone / "
-      "step\n"
-      "plus draw data; the best of {} interleaved rounds.\n\n"
-      "| Fountain | Live, ours / theirs | Emberbox | osgParticle | Ratio "
-      "|\n|---|---|---|---|---|\n",
-      Version(), SimdName(DefaultSimd()), kRounds);
+  const auto is_chosen = [&](const auto& row) {
+    return arguments.empty() || std::ranges::count(arguments, row.name) > 0;
+  };
+  if (std::ranges::any_of(kRows, is_chosen))
+    fmt::print(
+        "Emberbox {} on {}, one thread. Nanoseconds per live particle per step, as step alone / "
+        "step\n"
+        "plus draw data; the best of {} interleaved rounds.\n\n"
+        "| Fountain | Live, ours / theirs | Emberbox | osgParticle | Ratio "
+        "|\n|---|---|---|---|---|\n",
+        Version(), SimdName(DefaultSimd()), kRounds);
   for (const Row& row : kRows) {
-    if (arguments.empty() || std::ranges::count(arguments, row.name) > 0) RunRow(row);
+    if (is_chosen(row)) RunRow(row);
+  }
+  for (const ToolRow& row : kToolRows) {
+    if (is_chosen(row)) row.run();
   }
   return 0;
 }
