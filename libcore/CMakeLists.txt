@@ -8,6 +8,7 @@ emberbox_add_library(emberbox_core
   src/format_reference.cpp
   src/format_schema.cpp
   src/image.cpp
+  src/image_cache.cpp
   src/json.cpp
   src/json_parser.cpp
   src/json_writer.cpp

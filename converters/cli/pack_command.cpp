@@ -10,6 +10,7 @@
 #include "depfile.h"
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/asset_io.h"
+#include "emberbox/internal/image_cache.h"
 #include "emberbox/internal/text.h"
 #include "file_watch.h"
 #include "id_header.h"
@@ -66,6 +67,7 @@ class PackCommand final : public Command {
   void Run(Session& session) override {
     CheckHeaderOptions();
     session.load_options().require_textures = true;
+    session.load_options().images = std::make_shared<ImageCache>();
     if (watch_) return Watch(session);
     Build(session);
   }

@@ -97,7 +97,14 @@ void Session::Print(std::string_view text) {
 
 bool Session::Write(std::span<const OutputFile> files,
                     std::span<const std::filesystem::path> inputs) {
-  const converters::ProtectedFiles protected_files(inputs);
+  // Finding out what each input really is takes long, and a new file can be none of them.
+  std::error_code error;
+  const bool replaces = std::ranges::any_of(
+      files, [&](const OutputFile& file) { return std::filesystem::exists(file.path, error); });
+  converters::ProtectedFiles protected_files;
+  if (replaces) {
+    for (const auto& input : std::set(inputs.begin(), inputs.end())) protected_files.Add(input);
+  }
   for (const OutputFile& file : files) protected_files.CheckOutput(file.path, pending_);
   const bool written = !failed() && WriteFiles(files, pending_);
   Flush();

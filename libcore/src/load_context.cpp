@@ -7,6 +7,7 @@
 
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/image.h"
+#include "emberbox/internal/image_cache.h"
 #include "emberbox/internal/limits.h"
 #include "emberbox/internal/text.h"
 #include "platform/system.h"
@@ -169,7 +170,9 @@ std::vector<Json> LoadContext::ReadChain(Json definition, const format::Type& ty
                                          const ShippedKind& kind, int version) {
   std::vector<Json> chain;
   std::set<fs::path> visited;
-  if (const Source* source = definition.span().source) visited.insert(Identity(source->path()));
+  if (const Source* source = definition.span().source;
+      source != nullptr && definition.Has("extends"))
+    visited.insert(Identity(source->path()));
   while (CheckVersion(definition, version, *diagnostics_) &&
          format::Conform(definition, type, *diagnostics_)) {
     chain.insert(chain.begin(), std::move(definition));
@@ -207,7 +210,8 @@ const Bytes* LoadContext::FindEmbedded(const Json& reference) const {
 }
 
 TexturePtr LoadContext::Decode(const Json& reference, ByteView file, std::string name) {
-  Result<Texture> texture = DecodeImage(file, name);
+  Result<Texture> texture =
+      options_.images ? options_.images->Decode(file, name) : DecodeImage(file, name);
   if (texture) return std::make_shared<const Texture>(std::move(*texture));
   diagnostics_->Error(reference.span(), fmt::format("cannot use texture {}: {}",
                                                     Quote(reference.string()), texture.error()));

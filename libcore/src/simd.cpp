@@ -23,10 +23,9 @@ constexpr std::array<Target, 5> kTargets{{{Simd::kScalar, "scalar", 0, 1},
                                           {Simd::kAvx512, "avx512", HWY_AVX3, 16},
                                           {Simd::kNeon, "neon", HWY_NEON, 4}}};
 
-#if !defined(EMBERBOX_HEADERS_ONLY)
-std::int64_t TargetsOfCpu() { return hwy::SupportedTargets(); }
-#elif HWY_ARCH_X86 && !HWY_COMPILER_MSVC
-/// Without Highway's library: the features that it compiles each target with.
+#if HWY_ARCH_X86 && !HWY_COMPILER_MSVC && !HWY_COMPILER_CLANGCL
+/// The features that Highway compiles each target with. Asking its library would link that, and
+/// Highway 1.0 spends 4 ms timing the clock whenever it is loaded.
 std::int64_t TargetsOfCpu() {
   __builtin_cpu_init();
   const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("aes") &&
@@ -37,8 +36,10 @@ std::int64_t TargetsOfCpu() {
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
   return (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) | (avx512 ? HWY_AVX3 : 0);
 }
-#else
+#elif defined(EMBERBOX_HEADERS_ONLY)
 std::int64_t TargetsOfCpu() { return HWY_STATIC_TARGET; }
+#else
+std::int64_t TargetsOfCpu() { return hwy::SupportedTargets(); }
 #endif
 
 Simd ChooseDefault() {

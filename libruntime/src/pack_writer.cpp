@@ -31,9 +31,11 @@ std::pair<std::uint32_t, bool> NumberIn(Map& map, Key&& key) {
 class Runs {
  public:
   std::uint32_t Add(ByteView bytes) {
+    const auto [at, is_new_place] = by_place_.try_emplace({bytes.data(), bytes.size()});
+    if (!is_new_place) return at->second;
     const auto [number, is_new] = NumberIn(numbers_, AsText(bytes));
     if (is_new) all_.push_back(bytes);
-    return number;
+    return at->second = number;
   }
   [[nodiscard]] std::span<const ByteView> all() const { return all_; }
 
@@ -45,6 +47,7 @@ class Runs {
   };
 
   std::unordered_map<std::string_view, std::uint32_t, Hash> numbers_;
+  std::map<std::pair<const void*, std::size_t>, std::uint32_t> by_place_;  // Saves hashing again.
   std::vector<ByteView> all_;
 };
 

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <vector>
 
 namespace emberbox {
+
+class ImageCache;
+struct UnsavedFiles;
 
 struct LoadOptions {
   /// Where to look for a texture, base or child effect that is not beside the file that names it.
@@ -12,6 +16,10 @@ struct LoadOptions {
   std::filesystem::path shipped;
   /// Makes a missing texture an error instead of a warning and a placeholder.
   bool require_textures = false;
+  /// For the editor: what to read in place of some files.
+  std::shared_ptr<const UnsavedFiles> unsaved;
+  /// For the tools: loads that share one decode an image file once between them.
+  std::shared_ptr<ImageCache> images;
 };
 
 }  // namespace emberbox

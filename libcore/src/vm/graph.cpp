@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "emberbox/internal/exact_math.h"
-#include "emberbox/internal/random.h"
 #include "vm/assembler.h"
 
 namespace emberbox::vm {
@@ -57,9 +56,9 @@ std::optional<float> Node::constant() const {
 }
 
 std::size_t Graph::KeyHash::operator()(const Key& key) const {
-  std::uint32_t hash = 0;
-  for (const std::uint32_t word : key) hash = random::Mix(hash + word);
-  return hash;
+  std::uint64_t hash = 0;
+  for (const std::uint32_t word : key) hash = (hash + word) * 0x9e37'79b9'7f4a'7c15U;
+  return static_cast<std::size_t>(hash >> 32);
 }
 
 Node Graph::Append(const Entry& entry) {
