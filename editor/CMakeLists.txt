@@ -29,7 +29,9 @@ target_compile_options(emberbox_editor PRIVATE
 target_link_libraries(emberbox_editor
   PUBLIC emberbox_converters emberbox_render Qt6::Widgets Qt6::OpenGLWidgets)
 
+add_subdirectory(paint)
 add_subdirectory(timeline)
+add_subdirectory(uv)
 
 add_executable(emberbox-editor WIN32 main.cpp)
 target_link_libraries(emberbox-editor PRIVATE emberbox_editor)
