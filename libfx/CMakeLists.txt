@@ -25,6 +25,7 @@ emberbox_add_library(emberbox_fx
   src/compile/values.cpp
   src/compile/weather.cpp
   src/sim/collider.cpp
+  src/sim/crew.cpp
   src/sim/draw.cpp
   src/sim/draw_order.cpp
   src/sim/inspect.cpp

@@ -6,7 +6,6 @@
 #include "effect_data.h"
 #include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/effect_warm_up.h"
-#include "emberbox/internal/text.h"
 
 namespace emberbox {
 
@@ -32,10 +31,12 @@ bool Effect::uses_surface() const {
 }
 
 std::optional<std::uint32_t> Effect::FindParam(std::string_view name) const {
-  const std::string whole = ToLower(name);
-  const bool prefixed = whole.starts_with("v.") || whole.starts_with("q.");
+  // Without allocating, since games set params by name on every frame.
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  if (name.size() >= 2 && name[1] == '.' && (lower(name[0]) == 'v' || lower(name[0]) == 'q'))
+    name.remove_prefix(2);
   for (std::uint32_t i = 0; i < params().size(); ++i) {
-    if (ToLower(params()[i].name) == whole.substr(prefixed ? 2 : 0)) return i;
+    if (std::ranges::equal(params()[i].name, name, {}, lower, lower)) return i;
   }
   return std::nullopt;
 }

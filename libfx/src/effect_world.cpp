@@ -13,15 +13,6 @@ namespace {
 constexpr double kLongestAdvance = 60;
 constexpr double kLatestTime = 1e9;  // Thirty years, with every step still apart in a double.
 
-bool AreUsable(const Effect& effect, const SpawnOptions& options) {
-  const auto is_usable = [&](const ParamValue& given) {
-    return given.param < effect.params().size() && std::isfinite(given.value);
-  };
-  return fx::IsUsable(options.placement) && fx::IsUsable(options.velocity) &&
-         fx::IsUsable(options.color) && fx::IsUsable(options.box) && std::isfinite(options.power) &&
-         std::isfinite(options.scale) && std::ranges::all_of(options.params, is_usable);
-}
-
 /// Applies `change` to the effect's own instance, if that has not ended before its children.
 template <typename Change>
 bool Apply(fx::World& world, EffectHandle handle, const Change& change) {
@@ -47,6 +38,12 @@ EffectWorld& EffectWorld::operator=(const EffectWorld& other) {
 }
 
 void EffectWorld::SetHost(const Host* host) { world_->environment().game = host; }
+void EffectWorld::SetJobs(const JobSystem& jobs) { world_->environment().crew.set_jobs(jobs); }
+
+void EffectWorld::SetMemory(std::pmr::memory_resource* memory) {
+  world_->environment().memory = memory;
+}
+
 void EffectWorld::SetColors(const ColorTable& colors) { world_->SetColors(colors); }
 
 void EffectWorld::SetLightCurve(const std::array<float, 16>& brightness) {
@@ -63,6 +60,15 @@ bool EffectWorld::SetLimits(const WorldLimits& limits) {
   if (!limits.Validate().empty()) return false;
   world_->SetLimits(limits);
   return true;
+}
+
+bool EffectWorld::AreUsable(const Effect& effect, const SpawnOptions& options) {
+  const auto is_usable = [&](const ParamValue& given) {
+    return given.param < effect.params().size() && std::isfinite(given.value);
+  };
+  return fx::IsUsable(options.placement) && fx::IsUsable(options.velocity) &&
+         fx::IsUsable(options.color) && fx::IsUsable(options.box) && std::isfinite(options.power) &&
+         std::isfinite(options.scale) && std::ranges::all_of(options.params, is_usable);
 }
 
 EffectHandle EffectWorld::Spawn(const EffectPtr& effect, const SpawnOptions& options) {
@@ -122,6 +128,11 @@ bool EffectWorld::Remove(EffectHandle effect) {
   return true;
 }
 
+void EffectWorld::Replace(const EffectPtr& before, const EffectPtr& after) {
+  const StandardFloatMode mode;
+  if (before && after && before != after) world_->Replace(before, after);
+}
+
 void EffectWorld::ClearParticles() { world_->ClearParticles(); }
 void EffectWorld::Clear() { world_->Remove({}); }
 
@@ -172,9 +183,22 @@ std::size_t EffectWorld::Draw(const View& view, ParticleDrawList& list) const {
 }
 
 bool EffectWorld::IsAlive(EffectHandle effect) const { return world_->Find(effect) != nullptr; }
+
+const Effect* EffectWorld::AssetOf(EffectHandle effect) const {
+  const fx::Family* family = world_->Find(effect);
+  return family != nullptr ? world_->AssetOf(*family) : nullptr;
+}
+
+std::optional<Placement> EffectWorld::PlacementOf(EffectHandle effect) const {
+  const fx::Family* family = world_->Find(effect);
+  if (family == nullptr || family->row == fx::kNowhere) return std::nullopt;
+  return world_->RootOf(*family).instances[family->row].from_object;
+}
+
 std::size_t EffectWorld::particle_count() const { return world_->particle_count(); }
 std::size_t EffectWorld::strip_vertex_count() const { return world_->strip_vertex_count(); }
-WorldStats EffectWorld::Stats() const { return world_->Stats(); }
+WorldStats EffectWorld::Stats(bool by_name) const { return world_->Stats(by_name); }
+std::vector<EmitterState> EffectWorld::Emitters() const { return world_->Emitters(); }
 std::uint64_t EffectWorld::Hash() const { return world_->Hash(); }
 
 std::vector<ParticleState> EffectWorld::Particles(EffectHandle effect, const View& view) const {

@@ -4,11 +4,13 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <string>
 #include <utility>
 
 #include "emberbox/internal/limits.h"
 #include "emberbox/internal/random.h"
 #include "state.h"
+#include "workspace.h"
 
 namespace emberbox {
 namespace model {
@@ -98,6 +100,63 @@ ModelInstance& ModelInstance::operator=(const ModelInstance& other) {
 
 const ModelPtr& ModelInstance::model() const { return state_->variant; }
 double ModelInstance::time() const { return state_->time; }
+
+void ModelInstance::Replace(ModelPtr model) {
+  ModelInstance next(std::move(model));
+  const State& old = *state_;
+  State& state = *next.state_;
+  const Model& before = *old.base;
+  const Model& after = *state.base;
+  state.key = old.key;
+  state.time = old.time;
+  state.steps = model::StepsIn(old.time, state.rig->header.tick_rate);
+  state.custom_animations = old.custom_animations;
+
+  // What an untouched instance has in this skin came from the file, so the new file decides it.
+  ModelInstance untouched(old.base);
+  untouched.SetSkin(old.skin);
+  if (old.skin != kNoIndex)
+    next.SetSkin(after.FindSkin(before.skins()[old.skin].name).value_or(kNoIndex));
+  if (old.anim_overrides != untouched.state_->anim_overrides)
+    state.anim_overrides = old.anim_overrides;
+  for (std::uint32_t i = 0; i < old.values.size(); ++i) {
+    const Setting& setting = before.settings()[i];
+    if (old.values[i] == untouched.state_->values[i] || i == old.rig->header.aspect_setting)
+      continue;
+    next.Set((setting.kind == SettingKind::kParam ? "v." : "q.") + std::string(setting.name),
+             old.values[i]);
+  }
+  for (std::uint32_t i = 0; i < old.playbacks.size(); ++i) {
+    const std::optional<std::uint32_t> clip = after.FindClip(before.clips()[i].name);
+    if (!clip || (old.directed_clips & model::ClipBit(i)) == 0) continue;
+    Playback& playback = state.playbacks[*clip] = old.playbacks[i];
+    if (playback.loop == before.clips()[i].loop) playback.loop = after.clips()[*clip].loop;
+    state.directed_clips |= model::ClipBit(*clip);
+  }
+  for (std::uint32_t i = 0; i < old.textures.size(); ++i) {
+    if (old.textures[i])
+      next.SetTexture(after.FindMaterial(before.materials()[i].name).value_or(kNoIndex),
+                      old.textures[i]);
+  }
+  const auto layers_now = [&](std::uint32_t bits) {
+    std::uint32_t moved = 0;
+    for (std::uint32_t i = 0; i < before.layers().size(); ++i) {
+      if (const auto layer = after.FindLayer(before.layers()[i].name))
+        moved |= (bits >> i & 1U) << *layer;
+    }
+    return moved;
+  };
+  state.layers_shown = layers_now(old.layers_shown);
+  state.layers_hidden = layers_now(old.layers_hidden);
+  std::vector<SkinBox> boxes;
+  for (SkinBox box : old.skin_boxes) {
+    box.part = after.FindPart(before.parts()[box.part].name).value_or(kNoIndex);
+    box.hidden_by = layers_now(box.hidden_by);
+    if (box.part != kNoIndex) boxes.push_back(box);
+  }
+  if (!boxes.empty()) next.SetSkinBoxes(boxes);
+  *this = std::move(next);
+}
 
 bool ModelInstance::Set(std::uint32_t setting, float value) {
   if (setting >= state_->values.size() || !std::isfinite(value)) return false;

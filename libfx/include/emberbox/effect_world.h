@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <string>
@@ -98,6 +99,16 @@ struct ParticleState {
   Vec4 uv{};
 };
 
+/// One emitter of one playing effect or of its children.
+struct EmitterState {
+  EffectHandle effect;
+  std::string_view name;
+  std::string_view layer;
+  Position position{};
+  std::size_t particles = 0;
+  bool emitting = false;  ///< It is not paused or stopped, and has births to come.
+};
+
 struct WorldStats {
   std::size_t effects = 0;
   std::size_t emitters = 0;
@@ -138,6 +149,10 @@ class EMBERBOX_API EffectWorld {
 
   /// `host` must outlive its use here. Null is fully lit air.
   void SetHost(const Host* host);
+  void SetJobs(const JobSystem& jobs);
+  /// Where particles are kept from now on; null is operator new. It must outlive the world's
+  /// copies.
+  void SetMemory(std::pmr::memory_resource* memory);
   /// False, changing nothing, unless `limits.Validate()` is empty.
   bool SetLimits(const WorldLimits& limits);
   void SetColors(const ColorTable& colors);
@@ -153,6 +168,8 @@ class EMBERBOX_API EffectWorld {
   /// The effect starts at the next Advance, which may be of 0 seconds. The handle is null if a
   /// limit or the options forbid it.
   EffectHandle Spawn(const EffectPtr& effect, const SpawnOptions& options = {});
+  /// Whether Spawn would take these options: their numbers are finite and their params exist.
+  [[nodiscard]] static bool AreUsable(const Effect& effect, const SpawnOptions& options);
   /// Makes `count` particles from one of the effect's own emitters at the next Advance, with the
   /// shape centred on `position` and `velocity` added.
   bool Emit(EffectHandle effect, std::uint32_t emitter, std::uint32_t count,
@@ -170,6 +187,9 @@ class EMBERBOX_API EffectWorld {
   bool Stop(EffectHandle effect);
   /// Removes the effect with its particles and children at once.
   bool Remove(EffectHandle effect);
+  /// Starts every instance of `before` that has not been stopped again, as one of `after`. Each
+  /// keeps its handle, its options and, by name, the params that were not at their defaults.
+  void Replace(const EffectPtr& before, const EffectPtr& after);
   /// Removes every particle. Emitters go on.
   void ClearParticles();
   /// Removes every effect.
@@ -197,10 +217,17 @@ class EMBERBOX_API EffectWorld {
   std::size_t Draw(const View& view, ParticleDrawList& list) const;
 
   [[nodiscard]] bool IsAlive(EffectHandle effect) const;
+  /// Null for a stale handle.
+  [[nodiscard]] const Effect* AssetOf(EffectHandle effect) const;
+  /// Where it was last sent. Nothing for a stale handle, or once only its children are left.
+  [[nodiscard]] std::optional<Placement> PlacementOf(EffectHandle effect) const;
   [[nodiscard]] std::size_t particle_count() const;
   /// At least as many as ribbons and trails will write.
   [[nodiscard]] std::size_t strip_vertex_count() const;
-  [[nodiscard]] WorldStats Stats() const;
+  /// Without `by_name` it leaves the two maps empty, and allocates nothing.
+  [[nodiscard]] WorldStats Stats(bool by_name = true) const;
+  /// Oldest first.
+  [[nodiscard]] std::vector<EmitterState> Emitters() const;
   /// The particles of one effect and its children, or with a null handle of all, ordered by
   /// instance, emitter and birth. Colours are lit as `view` says; it is never interpolated.
   [[nodiscard]] std::vector<ParticleState> Particles(EffectHandle effect = {},

@@ -47,6 +47,19 @@ struct Tile {
   bool translucent = false;
 };
 
+/// The game's own threads. Large emitters are stepped and drawn in up to `workers` parts, with the
+/// same bits as without.
+struct JobSystem {
+  /// Calls task(data, i) for each i below `count`, on any threads, and returns when all have.
+  void (*run)(void* user, void (*task)(void* data, std::uint32_t index), void* data,
+              std::uint32_t count) = nullptr;
+  void* user = nullptr;
+  std::uint32_t workers = 1;
+  /// Tasks may ask the Host for solids, light and media, several at once. Without this, the
+  /// emitters that need those stay on the calling thread.
+  bool concurrent_host = false;
+};
+
 /// What effects ask of the game. Within one call to a world, equal questions must get equal
 /// answers. This base class is fully lit air in which nothing collides.
 class EMBERBOX_API Host {

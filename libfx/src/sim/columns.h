@@ -4,7 +4,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <new>
+#include <memory_resource>
+#include <type_traits>
 #include <vector>
 
 #include "effect_data.h"
@@ -14,23 +15,30 @@ namespace emberbox::fx {
 template <typename T>
 struct CacheLineAllocator {
   using value_type = T;
-  static constexpr std::align_val_t kAlignment{vm::kVector * sizeof(float)};
+  using propagate_on_container_move_assignment = std::true_type;
+  static constexpr std::size_t kAlignment = vm::kVector * sizeof(float);
 
-  CacheLineAllocator() = default;
+  explicit CacheLineAllocator(std::pmr::memory_resource* from = nullptr)
+      : memory(from != nullptr ? from : std::pmr::new_delete_resource()) {}
   template <typename U>
-  explicit CacheLineAllocator(const CacheLineAllocator<U>& /*other*/) {}
+  explicit CacheLineAllocator(const CacheLineAllocator<U>& other) : memory(other.memory) {}
 
   T* allocate(std::size_t count) {
-    return static_cast<T*>(::operator new(count * sizeof(T), kAlignment));
+    return static_cast<T*>(memory->allocate(count * sizeof(T), kAlignment));
   }
-  void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, kAlignment); }
+  void deallocate(T* block, std::size_t count) {
+    memory->deallocate(block, count * sizeof(T), kAlignment);
+  }
   friend bool operator==(const CacheLineAllocator&, const CacheLineAllocator&) = default;
+
+  std::pmr::memory_resource* memory;
 };
 
 /// A structure of arrays. Each column has a vector of room past its last row.
 class Columns {
  public:
-  explicit Columns(std::size_t columns = 0) : columns_(columns) {}
+  explicit Columns(std::size_t columns = 0, std::pmr::memory_resource* memory = nullptr)
+      : values_(CacheLineAllocator<float>(memory)), columns_(columns) {}
 
   float* operator[](std::size_t column) { return values_.data() + column * stride_; }
   const float* operator[](std::size_t column) const { return values_.data() + column * stride_; }
@@ -40,9 +48,9 @@ class Columns {
   [[nodiscard]] std::size_t bytes() const { return values_.size() * sizeof(float); }
 
   /// Makes room for `rows`, keeping the first `kept`.
-  void Reserve(std::size_t rows, std::size_t kept) {
+  void Reserve(std::size_t rows, std::size_t kept, std::pmr::memory_resource* memory = nullptr) {
     if (rows <= capacity_) return;
-    Columns grown(columns_);
+    Columns grown(columns_, memory);
     grown.capacity_ = vm::Padded(rows);
     // An odd number of cache lines, so that columns do not compete for the same cache sets.
     grown.stride_ = (grown.capacity_ + vm::kVector) | vm::kVector;

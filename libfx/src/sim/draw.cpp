@@ -74,13 +74,15 @@ WeatherDraw DescribeWeather(const System& system, const Pool& pool, std::uint32_
 class Writer {
  public:
   Writer(const Environment& environment, const View& view, const ParticleStreams& streams,
-         std::vector<ParticleBatch>& batches, DrawOrder& order, Strips& strips)
+         std::vector<ParticleBatch>& batches, DrawOrder& order, Strips& strips,
+         std::vector<Shader>& part_shaders)
       : environment_(environment),
         view_(view),
         streams_(streams),
         batches_(batches),
         order_(order),
         strips_(strips),
+        part_shaders_(part_shaders),
         room_(std::min({streams.instances.size(), streams.uvs.size(), streams.axes.size()})) {
     batches.clear();
     order.Reset();
@@ -103,7 +105,7 @@ class Writer {
               .model = is_model ? &system.effect->models[look.model()] : nullptr};
     surface_ = shader.surface(0);
     if (in_shader) WriteWeather(system, pool, lag);
-    WriteParticles(shader, system, pool);
+    WriteParticles(shader, system, pool, lag);
   }
 
   /// Returns how many entries of `instances` were written.
@@ -149,7 +151,29 @@ class Writer {
     }
   }
 
-  void WriteParticles(Shader& shader, const System& system, const Pool& pool) {
+  /// Writes the pool's first `count` quads on the game's workers, if that is worth it. Returns how
+  /// many are left to the caller: the first block, which describes the batch, or else all.
+  std::size_t ShareOut(const System& system, const Pool& pool, std::size_t count, float lag) {
+    Crew& crew = environment_.crew;
+    const std::size_t parts =
+        crew.Split(environment_, count, pool.stored->look()->lit() || pool.data->draw.reads_light);
+    if (parts == 1) return count;
+    part_shaders_.clear();  // Making one writes to the system, so the tasks cannot.
+    for (std::size_t i = 0; i < parts; ++i)
+      part_shaders_.emplace_back(crew.part(i).environment, system, pool, view_, lag);
+    crew.Run([&](const Crew::Part& part) {
+      Shader& shader = part_shaders_[part.index];
+      for (std::size_t first = std::max(part.first, vm::kBlock); first < part.end;
+           first += vm::kBlock) {
+        const Block block{first, std::min(vm::kBlock, part.end - first)};
+        shader.Shade(block);
+        WriteBlock(shader, block.count, streams_, written_ + first);
+      }
+    });
+    return vm::kBlock;
+  }
+
+  void WriteParticles(Shader& shader, const System& system, const Pool& pool, float lag) {
     const stored::Look& look = *pool.stored->look();
     const bool is_ribbon = look.form() == stored::Form::Ribbon;
     const bool has_quads = !is_ribbon && (look.trail() == nullptr || look.trail()->head());
@@ -157,7 +181,9 @@ class Writer {
     const std::size_t count =
         has_quads ? std::min(pool.count, room_ - written_ - order_.size()) : pool.count;
     kinds_ = 0;
-    for (std::size_t first = 0; first < count; first += vm::kBlock) {
+    const bool plain = has_quads && direct && look.trail() == nullptr;
+    const std::size_t own = plain ? ShareOut(system, pool, count, lag) : count;
+    for (std::size_t first = 0; first < own; first += vm::kBlock) {
       const Block block{first, std::min(vm::kBlock, count - first)};
       shader.Shade(block);
       shader.MapToAtlas(block);
@@ -225,6 +251,7 @@ class Writer {
   std::vector<ParticleBatch>& batches_;
   DrawOrder& order_;
   Strips& strips_;
+  std::vector<Shader>& part_shaders_;
   std::size_t room_;
   std::size_t written_ = 0;
   std::size_t vertices_ = 0;
@@ -240,7 +267,7 @@ class Writer {
 
 std::size_t World::Draw(const View& view, const ParticleStreams& streams,
                         std::vector<ParticleBatch>& batches) const {
-  Writer writer(environment_, view, streams, batches, order_, strips_);
+  Writer writer(environment_, view, streams, batches, order_, strips_, part_shaders_);
   for (const SystemId id : active_) {
     const System& system = At(id);
     const double ahead = (time_ + environment_.draw_lead) * system.data->tick_rate -

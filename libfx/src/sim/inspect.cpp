@@ -100,27 +100,52 @@ void IncludeBall(const Position& centre, double radius, WorldBounds& bounds) {
 
 }  // namespace
 
-WorldStats World::Stats() const {
+WorldStats World::Stats(bool by_name) const {
   WorldStats stats{.effects = families_.size() - free_families_.size(),
                    .emitters = emitters_,
                    .particles = environment_.particles,
                    .dropped_particles = environment_.dropped_particles,
                    .dropped_effects = dropped_effects_,
                    .dropped_events = environment_.dropped_events};
-  for (const auto& [layer, cap] : environment_.limits.layers) stats.layers[layer] = 0;
+  for (const auto& [layer, cap] : environment_.limits.layers) {
+    if (by_name) stats.layers[layer] = 0;
+  }
   for (const Group& group : groups_) {
     for (const System& system : group.systems) {
       stats.bytes += system.values.bytes() + system.instances.capacity() * sizeof(Instance);
       for (const Pool& pool : system.pools) {
         stats.bytes +=
             pool.particles.bytes() + pool.values.bytes() + pool.clocks.capacity() * sizeof(Clock);
-        if (system.live.empty()) continue;
+        if (system.live.empty() || !by_name) continue;
         stats.layers[std::string(TextOf(pool.stored->layer()))] += pool.count;
         stats.by_emitter[std::string(pool.data->name)] += pool.count;
       }
     }
   }
   return stats;
+}
+
+std::vector<EmitterState> World::Emitters() const {
+  std::map<std::pair<std::uint64_t, const Pool*>, EmitterState> found;
+  for (const SystemId id : active_) {
+    for (const std::uint32_t row : At(id).live) {
+      const Instance& instance = At(id).instances[row];
+      for (const Pool& pool : At(id).pools) {
+        const Clock& clock = pool.clocks[row];
+        found[{instance.serial, &pool}] = {
+            .effect = HandleOf(instance),
+            .name = pool.data->name,
+            .layer = TextOf(pool.stored->layer()),
+            .position = instance.current,
+            .particles = clock.alive,
+            .emitting = !instance.paused && !instance.stopped && !clock.ended && !clock.idle};
+      }
+    }
+  }
+  std::vector<EmitterState> states;
+  states.reserve(found.size());
+  for (const auto& [order, state] : found) states.push_back(state);
+  return states;
 }
 
 std::vector<ParticleState> World::Particles(EffectHandle handle, const View& view) const {

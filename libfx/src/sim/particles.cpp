@@ -117,7 +117,8 @@ void Grow(const EmitterRef& emitter, std::size_t needed) {
   const std::size_t wish = std::max({limits.initial_pool, expected, pool.particles.capacity() * 2});
   const std::size_t cap =
       std::min(limits.particles, limits.particles_per_emitter * emitter.system.live.size());
-  pool.particles.Reserve(std::max(needed, std::min(wish, cap)), pool.count);
+  pool.particles.Reserve(std::max(needed, std::min(wish, cap)), pool.count,
+                         emitter.environment.memory);
 }
 
 void PlaceOnSurface(const EmitSurface* surface, std::uint32_t key, Columns& inputs,
@@ -197,6 +198,26 @@ void EvictOldest(const EmitterRef& emitter) {
   RemoveParticles(emitter, work.doomed);
 }
 
+void StepRange(const EmitterRef& emitter, std::size_t begin, std::size_t end) {
+  const auto& [environment, system, pool] = emitter;
+  const stored::Emitter& stored = *pool.stored;
+  const ParticleRunner step(environment, system, pool, pool.data->step, 0);
+  const ParticleRunner settle(environment, system, pool, pool.data->settle, 1);
+  for (std::size_t first = begin; first < end; first += vm::kBlock) {
+    const Block block{first, std::min(vm::kBlock, end - first)};
+    step.Run(block);
+    if (!pool.data->settle.program.code.empty()) {
+      if (const stored::Collide* collide = stored.collide()) {
+        Collide(emitter, block, *collide->enabled(), *collide->radius());
+      }
+      AskMedium(emitter, block, TextOf(stored.inside()), scratch::kInside);
+      AskMedium(emitter, block, TextOf(stored.outside()), scratch::kOutside);
+      settle.Run(block);
+    }
+    Conclude(emitter, block, pool.data->step_actions, *stored.dead());
+  }
+}
+
 }  // namespace
 
 Event* QueueEvent(const EmitterRef& emitter, const stored::Action& action, const Columns& results,
@@ -233,24 +254,18 @@ void RemoveParticles(const EmitterRef& emitter, std::span<const std::uint32_t> i
 }
 
 void StepParticles(const EmitterRef& emitter) {
-  const auto& [environment, system, pool] = emitter;
+  Environment& environment = emitter.environment;
+  const Pool& pool = emitter.pool;
   if (pool.count == 0) return;
-  const stored::Emitter& stored = *pool.stored;
-  const ParticleRunner step(environment, system, pool, pool.data->step, 0);
-  const ParticleRunner settle(environment, system, pool, pool.data->settle, 1);
   environment.work.doomed.clear();
-  for (std::size_t first = 0; first < pool.count; first += vm::kBlock) {
-    const Block block{first, std::min(vm::kBlock, pool.count - first)};
-    step.Run(block);
-    if (!pool.data->settle.program.code.empty()) {
-      if (const stored::Collide* collide = stored.collide()) {
-        Collide(emitter, block, *collide->enabled(), *collide->radius());
-      }
-      AskMedium(emitter, block, TextOf(stored.inside()), scratch::kInside);
-      AskMedium(emitter, block, TextOf(stored.outside()), scratch::kOutside);
-      settle.Run(block);
-    }
-    Conclude(emitter, block, pool.data->step_actions, *stored.dead());
+  const bool asks_host = pool.data->step.reads_light || !pool.data->settle.program.code.empty();
+  if (environment.crew.Split(environment, pool.count, asks_host) > 1) {
+    environment.crew.Run([&](const Crew::Part& part) {
+      StepRange({part.environment, emitter.system, emitter.pool}, part.first, part.end);
+    });
+    environment.crew.Merge(environment);
+  } else {
+    StepRange(emitter, 0, pool.count);
   }
   RemoveParticles(emitter, environment.work.doomed);
 }

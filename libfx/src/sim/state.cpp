@@ -87,7 +87,8 @@ std::uint32_t System::Add(const SpawnOptions& options) {
   live.push_back(row);
   pending.push_back(row);
 
-  instances[row] = {.keep = options.keep,
+  instances[row] = {.seed = options.seed,
+                    .keep = options.keep,
                     .surface = options.surface,
                     .object = options.object,
                     .from_object = options.placement,

@@ -20,6 +20,7 @@ inline constexpr std::uint32_t kNowhere = 0xffff'ffffU;
 
 struct Instance {
   std::uint64_t serial = 0;  ///< The order of spawning.
+  std::uint64_t seed = 0;
   std::uint32_t handle = 0;  ///< The slot of the effect that it is, or is a child of.
   std::uint32_t depth = 0;   ///< How many events led to it.
   bool pending = true;

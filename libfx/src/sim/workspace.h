@@ -6,6 +6,7 @@
 
 #include "light.h"
 #include "sim/collider.h"
+#include "sim/crew.h"
 #include "sim/state.h"
 
 namespace emberbox::fx {
@@ -72,6 +73,7 @@ struct Environment {
   }
 
   const Host* game = nullptr;
+  std::pmr::memory_resource* memory = nullptr;
   WorldLimits limits;
   LightCurve light_curve = kDefaultLightCurve;
   bool shader_weather = true;
@@ -83,6 +85,7 @@ struct Environment {
   std::size_t events_left = 0;  ///< In this step.
   std::vector<Event> events;
   mutable Workspace work;
+  mutable Crew crew;
 };
 
 }  // namespace emberbox::fx

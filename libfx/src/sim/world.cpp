@@ -2,6 +2,10 @@
 
 #include "sim/world.h"
 
+#include <cmath>
+
+#include "emberbox/internal/molang.h"
+
 namespace emberbox::fx {
 
 bool Group::empty() const {
@@ -88,14 +92,18 @@ std::optional<std::uint32_t> World::AddInstance(SystemId id, const SpawnOptions&
   return row;
 }
 
+void World::LeaveFamily(std::uint32_t slot) {
+  Family& family = families_[slot];
+  if (--family.members > 0) return;
+  family.generation = family.generation % kNowhere + 1;
+  free_families_.push_back(slot);
+}
+
 void World::ReleaseInstance(System& system, std::uint32_t row) {
   const std::uint32_t slot = system.instances[row].handle;
   Family& family = families_[slot];
   if (system.index == 0 && family.row == row) family.row = kNowhere;
-  if (--family.members == 0) {
-    family.generation = family.generation % kNowhere + 1;
-    free_families_.push_back(slot);
-  }
+  LeaveFamily(slot);
   emitters_ -= system.pools.size();
   system.Release(row);
 }
@@ -149,6 +157,51 @@ void World::Remove(EffectHandle handle) {
     Retire(system, gone);
   }
   std::erase_if(active_, [&](SystemId id) { return At(id).live.empty(); });
+}
+
+void World::Restart(std::uint32_t slot, const EffectPtr& after) {
+  Family& family = families_[slot];
+  const System& root = RootOf(family);
+  const std::uint32_t row = family.row;
+  const Instance old = root.instances[row];
+  std::vector<ParamValue> params;
+  for (std::size_t i = 0; i < root.data->params.size(); ++i) {
+    const EffectParam& param = root.data->params[i];
+    const float value = root.values[instance::kParams + i][row];
+    const std::optional<std::uint32_t> same = after->FindParam(param.name);
+    if (same && value != (param.declared ? param.initial : molang::kUnset) && !std::isnan(value))
+      params.push_back({*same, value});
+  }
+  SpawnOptions options{.placement = old.from_object,
+                       .seed = old.seed,
+                       .velocity = root.values.Get3(instance::kAddedVelocity, row),
+                       .power = root.values[instance::kPower][row],
+                       .scale = root.values[instance::kScale][row],
+                       .box = root.values.Get3(instance::kBox, row),
+                       .params = params,
+                       .object = old.object,
+                       .keep = old.keep,
+                       .surface = old.surface};
+  for (std::size_t c = 0; c < 4; ++c) options.color[c] = root.values[instance::kTint + c][row];
+
+  ++family.members;  // Keeps the handle alive while the family is empty.
+  Remove({slot, family.generation});
+  family.group = GroupFor(after);
+  family.row = AddInstance({family.group, 0}, options, slot, time_).value_or(kNowhere);
+  if (family.row != kNowhere) {
+    RootOf(family).instances[family.row].paused = old.paused;
+    RootOf(family).instances[family.row].hidden = old.hidden;
+  }
+  LeaveFamily(slot);
+}
+
+void World::Replace(const EffectPtr& before, const EffectPtr& after) {
+  for (std::uint32_t slot = 0; slot < families_.size(); ++slot) {
+    const Family& family = families_[slot];
+    if (family.row != kNowhere && AssetOf(family) == before.get() &&
+        !RootOf(family).instances[family.row].stopped)
+      Restart(slot, after);
+  }
 }
 
 void World::ClearParticles() {

@@ -47,11 +47,15 @@ class World {
   EffectHandle Spawn(const EffectPtr& effect, const SpawnOptions& options);
   [[nodiscard]] const Family* Find(EffectHandle handle) const;
   [[nodiscard]] System& RootOf(const Family& family) { return groups_[family.group].systems[0]; }
+  [[nodiscard]] const Effect* AssetOf(const Family& family) const {
+    return groups_[family.group].effect.get();
+  }
   /// Calls `visit` on the instance and its children. False if the handle is stale.
   template <typename Visitor>
   bool ForEachMember(EffectHandle handle, const Visitor& visit);
   /// Removes the instances of one family, or with a null handle of all.
   void Remove(EffectHandle handle);
+  void Replace(const EffectPtr& before, const EffectPtr& after);
   void ClearParticles();
 
   // Time (world_step.cpp).
@@ -67,7 +71,8 @@ class World {
 
   // Inspection (inspect.cpp).
   [[nodiscard]] std::size_t particle_count() const { return environment_.particles; }
-  [[nodiscard]] WorldStats Stats() const;
+  [[nodiscard]] WorldStats Stats(bool by_name) const;
+  [[nodiscard]] std::vector<EmitterState> Emitters() const;
   [[nodiscard]] std::vector<ParticleState> Particles(EffectHandle handle, const View& view) const;
   [[nodiscard]] WorldBounds LiveBounds(EffectHandle handle) const;
   [[nodiscard]] std::uint64_t Hash() const;
@@ -94,6 +99,8 @@ class World {
   template <typename Predicate>
   void Retire(System& system, const Predicate& gone);
   void ReleaseInstance(System& system, std::uint32_t row);
+  void LeaveFamily(std::uint32_t slot);
+  void Restart(std::uint32_t slot, const EffectPtr& after);
   void DropUnusedGroups();
 
   void FollowObjects();
@@ -132,6 +139,7 @@ class World {
   Scratch<std::vector<std::pair<SystemId, Pool*>>> layer_pools_;
   mutable Scratch<DrawOrder> order_;
   mutable Scratch<Strips> strips_;
+  mutable Scratch<std::vector<Shader>> part_shaders_;
 };
 
 template <typename Visitor>

@@ -61,6 +61,7 @@ void World::AdvanceTo(double time) {
   notices_.clear();
   DropUnusedGroups();
   environment_.work.collider.Forget();
+  environment_.crew.ForgetSolids();
   FollowObjects();
   for (std::uint32_t group = 0; group < groups_.size(); ++group) {
     if (groups_[group].warming) Warm(group);

@@ -58,6 +58,11 @@ class EMBERBOX_API ModelInstance {
   [[nodiscard]] const ModelPtr& model() const;
   [[nodiscard]] double time() const;
 
+  /// Becomes an instance of another model, such as a newer version of its own. It keeps its time
+  /// and, where the names are the same, its clips, skin, layers, textures, skin boxes and the
+  /// settings that were not at their defaults. Scripts' variables start again.
+  void Replace(ModelPtr model);
+
   /// Sets a param or an input, held within its range. Only a structural one allocates.
   bool Set(std::uint32_t setting, float value);
   /// By name, as Model::FindSetting. Unless the model has settings of those names, it also takes
