@@ -2,7 +2,24 @@ emberbox_add_library(emberbox_runtime
   src/actor.cpp
   src/asset.cpp
   src/atlas.cpp
+  src/capi/boundary.cpp
+  src/capi/callback_host.cpp
+  src/capi/context_api.cpp
+  src/capi/description.cpp
+  src/capi/effect_api.cpp
+  src/capi/files.cpp
+  src/capi/library.cpp
+  src/capi/model_api.cpp
+  src/capi/world.cpp
+  src/capi/world_api.cpp
   src/compression.cpp
+  src/crowd_poser.cpp
+  src/frame/frame_builder.cpp
+  src/frame/lens.cpp
+  src/frame/model_batches.cpp
+  src/frame/output.cpp
+  src/frame/ready_made.cpp
+  src/frame/resources.cpp
   src/linker.cpp
   src/luanti/client.cpp
   src/luanti/modifiers.cpp

@@ -87,7 +87,6 @@ void Actor::AdvanceTo(double now, double share, Animator& animator,
                       std::vector<FiredEvent>& fired) {
   const std::size_t before = fired.size();
   animator.AdvanceTo(instance, now - born_, &fired);
-  animator.Pose(instance, pose);
   for (std::size_t i = before; i < fired.size() && wears_effects(); ++i)
     waiting_.push_back(fired[i]);
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -179,6 +178,20 @@ void Actor::StartEffects(EffectWorld& world) {
 void Actor::Show(EffectWorld& world) const {
   for (const Worn& worn : worn_)
     world.ShowAt(worn.handle, PlaceOf(pose.model->attachments()[worn.attachment], worn.locator));
+}
+
+void Actor::Replace(ModelPtr model, EffectWorld& world) {
+  for (const Worn& worn : worn_) world.Remove(worn.handle);
+  worn_.clear();
+  waiting_.clear();
+  instance.Replace(std::move(model));
+  starts_.assign(instance.model()->attachments().size(), 0);
+  on_.assign(starts_.size(), false);
+  fresh = true;
+}
+
+std::shared_ptr<const EmitSurface> Actor::SurfaceOfPart(std::uint32_t part) const {
+  return SurfaceOf(instance, pose, {.part = part}, kNoIndex);
 }
 
 void Actor::StopEffects(EffectWorld& world) const {

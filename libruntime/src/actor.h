@@ -13,7 +13,8 @@ class Actor {
 
   [[nodiscard]] bool wears_effects() const { return !instance.model()->attachments().empty(); }
 
-  /// Takes the model to the scene's time `now`, `share` of the way to `placement`, and poses it.
+  /// Takes the model to the scene's time `now`, `share` of the way to `placement`. It must then
+  /// be posed.
   void AdvanceTo(double now, double share, Animator& animator, std::vector<FiredEvent>& fired);
   /// Before the world's step: moves and feeds its effects, and stops those whose time is over.
   void Steer(EffectWorld& world);
@@ -21,6 +22,9 @@ class Actor {
   void StartEffects(EffectWorld& world);
   /// Between steps: draws local particles where the model now is.
   void Show(EffectWorld& world) const;
+
+  void Replace(ModelPtr model, EffectWorld& world);
+  [[nodiscard]] std::shared_ptr<const EmitSurface> SurfaceOfPart(std::uint32_t part) const;
 
   void StopEffects(EffectWorld& world) const;
   void SetVisible(EffectWorld& world, bool visible);

@@ -57,11 +57,17 @@ std::optional<Asset> LoadAsset(const std::filesystem::path& path, Diagnostics& d
 
 std::optional<Asset> LoadAssetFromText(std::string_view text, const std::filesystem::path& path,
                                        Diagnostics& diagnostics, const LoadOptions& options) {
+  LoadContext context(options, diagnostics);
+  return CompileText(text, path, context);
+}
+
+std::optional<Asset> CompileText(std::string_view text, const std::filesystem::path& path,
+                                 LoadContext& context) {
+  Diagnostics& diagnostics = context.diagnostics();
   if (text.size() > limits::kFileBytes) {
     diagnostics.Add(FileError(path, "cannot read: it is larger than the limit of 128 MiB"));
     return std::nullopt;
   }
-  LoadContext context(options, diagnostics);
   return CompileOwn(ParseJson(context.AddSource(path, text), DuplicateKeys::kWarn, diagnostics),
                     path, context);
 }

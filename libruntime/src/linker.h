@@ -29,4 +29,9 @@ class Linker {
   int depth_ = 0;
 };
 
+/// As LoadAssetFromText, for a caller that wants to know which files were read.
+[[nodiscard]] std::optional<Asset> CompileText(std::string_view text,
+                                               const std::filesystem::path& path,
+                                               LoadContext& context);
+
 }  // namespace emberbox

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "actor.h"
+#include "crowd_poser.h"
 #include "emberbox/internal/exact_math.h"
 
 namespace emberbox {
@@ -37,6 +38,13 @@ struct Scene::State {
     std::optional<Actor> actor;
   };
 
+  /// An effect on its way during the next Advance.
+  struct Glide {
+    EffectHandle effect;
+    Position from{};
+    Placement to;
+  };
+
   explicit State(Simd simd) : world(simd), animator(simd) {}
 
   Actor* Find(ActorHandle handle) {
@@ -56,6 +64,7 @@ struct Scene::State {
     fired.clear();
     actor.AdvanceTo(now, share, animator, fired);
     for (const FiredEvent& event : fired) events.push_back({handle, event});
+    poser.Add(actor.instance, actor.pose);
   }
 
   void AdvanceWorld(double now) {
@@ -63,12 +72,25 @@ struct Scene::State {
     notices.insert(notices.end(), world.notices().begin(), world.notices().end());
   }
 
+  void MoveGliders(double share) {
+    for (const std::uint32_t slot : gliding) {
+      const Glide& glide = glides[slot];
+      Placement place = glide.to;
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        place.position[axis] += (glide.from[axis] - place.position[axis]) * (1 - share);
+      world.Move(glide.effect, place);
+    }
+  }
+
   void Step(double now, double share) {
     ForEach([&](Actor& actor, ActorHandle handle) {
-      if (!actor.wears_effects()) return;
-      AdvanceActor(actor, handle, now, share);
-      actor.Steer(world);
+      if (actor.wears_effects()) AdvanceActor(actor, handle, now, share);
     });
+    poser.Flush(animator);
+    ForEach([&](Actor& actor, ActorHandle) {
+      if (actor.wears_effects()) actor.Steer(world);
+    });
+    MoveGliders(share);
     AdvanceWorld(now);
     ForEach([&](Actor& actor, ActorHandle) {
       if (actor.wears_effects()) actor.StartEffects(world);
@@ -76,7 +98,11 @@ struct Scene::State {
     AdvanceWorld(now);
   }
 
-  EffectWorld world;  // It is always on a step, so that no effect moves before its model has.
+  // While a model wears effects it stays on a step, so that none moves before its model has.
+  EffectWorld world;
+  CrowdPoser poser;
+  std::vector<Glide> glides;           // By the effect's slot.
+  std::vector<std::uint32_t> gliding;  // Those that are in use.
   OwnAnimator animator;
   std::vector<Slot> slots;
   std::vector<std::uint32_t> free_slots;
@@ -147,6 +173,48 @@ bool Scene::SetVisible(ActorHandle actor, bool visible) {
   return found != nullptr;
 }
 
+bool Scene::Replace(ActorHandle actor, ModelPtr model) {
+  Actor* found = state_->Find(actor);
+  if (found == nullptr || model == nullptr) return false;
+  found->Replace(std::move(model), state_->world);
+  state_->animator.Pose(found->instance, found->pose);
+  return true;
+}
+
+bool Scene::MoveEffect(EffectHandle effect, const Placement& placement) {
+  State& state = *state_;
+  const std::optional<Placement> from = state.world.PlacementOf(effect);
+  if (!state.world.Move(effect, placement)) return false;
+  if (!from) return true;
+  if (state.glides.size() <= effect.slot) state.glides.resize(effect.slot + 1);
+  State::Glide& glide = state.glides[effect.slot];
+  if (!glide.effect) state.gliding.push_back(effect.slot);
+  glide = {effect, glide.effect == effect ? glide.from : from->position, placement};
+  return true;
+}
+
+bool Scene::TeleportEffect(EffectHandle effect, const Placement& placement) {
+  State& state = *state_;
+  if (!state.world.Teleport(effect, placement)) return false;
+  if (effect.slot < state.glides.size() && state.glides[effect.slot].effect == effect)
+    state.glides[effect.slot] = {effect, placement.position, placement};
+  return true;
+}
+
+const ModelPose* Scene::Pose(ActorHandle actor) {
+  Actor* found = state_->Find(actor);
+  if (found == nullptr) return nullptr;
+  state_->animator.Pose(found->instance, found->pose);
+  return &found->pose;
+}
+
+std::shared_ptr<const EmitSurface> Scene::SurfaceOf(ActorHandle actor, std::uint32_t part) {
+  const ModelPose* posed = Pose(actor);
+  if (posed == nullptr || part >= posed->parts.size()) return nullptr;
+  const StandardFloatMode mode;
+  return state_->Find(actor)->SurfaceOfPart(part);
+}
+
 ModelInstance* Scene::model(ActorHandle actor) {
   Actor* found = state_->Find(actor);
   return found != nullptr ? &found->instance : nullptr;
@@ -159,7 +227,7 @@ const ModelInstance* Scene::model(ActorHandle actor) const {
 
 const ModelPose* Scene::pose(ActorHandle actor) const {
   const Actor* found = state_->Find(actor);
-  return found != nullptr && !found->fresh ? &found->pose : nullptr;
+  return found != nullptr && found->pose.model ? &found->pose : nullptr;
 }
 
 const Placement* Scene::placement(ActorHandle actor) const {
@@ -184,13 +252,17 @@ void Scene::AdvanceTo(double time) {
   const double to = std::isfinite(time) && time > from ? std::min(time, kLatestTime) : from;
   state.events.clear();
   state.notices.clear();
+  bool worn = false;
   state.ForEach([&](Actor& actor, ActorHandle handle) {
+    worn = worn || actor.wears_effects();
     if (!std::exchange(actor.fresh, false) || !actor.wears_effects()) return;
     state.AdvanceActor(actor, handle, from, 0);
+    state.poser.Flush(state.animator);
     actor.StartEffects(state.world);
   });
   const auto last = static_cast<std::int64_t>(std::floor(to * kTickRate + 1e-4));
-  if (state.step == last) state.AdvanceWorld(state.world.time());
+  if (!worn) state.step = last;
+  if (state.step == last) state.AdvanceWorld(worn ? state.world.time() : to);
   while (state.step < last) {
     const double now = static_cast<double>(++state.step) / kTickRate;
     state.Step(now, std::clamp((now - from) / (to - from), 0.0, 1.0));
@@ -198,8 +270,12 @@ void Scene::AdvanceTo(double time) {
   state.ForEach([&](Actor& actor, ActorHandle handle) {
     state.AdvanceActor(actor, handle, to, 1);
     actor.departure = actor.placement.position;
-    actor.Show(state.world);
   });
+  state.poser.Flush(state.animator);
+  state.ForEach([&](const Actor& actor, ActorHandle) { actor.Show(state.world); });
+  state.MoveGliders(1);
+  for (const std::uint32_t slot : state.gliding) state.glides[slot] = {};
+  state.gliding.clear();
   state.world.ShowLater(to - state.world.time());
   state.time = to;
 }

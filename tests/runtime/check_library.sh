@@ -4,8 +4,9 @@ set -euo pipefail
 
 symbols=$(nm --dynamic --defined-only --demangle "$1" | cut -d' ' -f3- | sed 's/(.*//')
 grep -q '^emberbox::EffectWorld::Spawn' <<<"$symbols"
-if grep -Ev '^((typeinfo|typeinfo name|vtable) for )?emberbox::' <<<"$symbols" ||
-  grep -E '^emberbox::(fx|vm|model|molang|format|fb|Json|LoadContext)' <<<"$symbols" ||
+grep -q '^ebx_world_step$' <<<"$symbols"
+if grep -Ev '^ebx_[a-z_]+$|^((typeinfo|typeinfo name|vtable) for )?emberbox::' <<<"$symbols" ||
+  grep -E '^emberbox::(capi|frame|fx|vm|model|molang|format|fb|Json|LoadContext)' <<<"$symbols" ||
   readelf --dynamic "$1" | grep -Ei 'NEEDED.*(qt|libe?gl|assimp|lua)'; then
   echo "libemberbox should not have the above" >&2
   exit 1

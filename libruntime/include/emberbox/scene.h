@@ -58,6 +58,19 @@ class EMBERBOX_API Scene {
   /// Leaves its particles out of draw data, for culling. They go on moving.
   bool SetVisible(ActorHandle actor, bool visible);
 
+  /// As ModelInstance::Replace, and the effects that it wears start again.
+  bool Replace(ActorHandle actor, ModelPtr model);
+
+  /// As EffectWorld's Move and Teleport, for an effect that no model wears. It travels evenly over
+  /// all the steps of the next Advance.
+  bool MoveEffect(EffectHandle effect, const Placement& placement);
+  bool TeleportEffect(EffectHandle effect, const Placement& placement);
+
+  /// Poses it at once, with what has been set since the last Advance. Null for a stale handle.
+  const ModelPose* Pose(ActorHandle actor);
+  /// A part's faces, for SpawnOptions::surface. Null if there is no such actor or part.
+  [[nodiscard]] std::shared_ptr<const EmitSurface> SurfaceOf(ActorHandle actor, std::uint32_t part);
+
   /// These are null for a stale handle, and last until the next Add. Inputs and clips are set on
   /// the instance. The pose is that of the last Advance, with the model at the origin.
   [[nodiscard]] ModelInstance* model(ActorHandle actor);
