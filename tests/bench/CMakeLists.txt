@@ -1,3 +1,7 @@
+add_executable(emberbox-bench-seek seek.cpp)
+target_compile_definitions(emberbox-bench-seek PRIVATE EMBERBOX_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+target_link_libraries(emberbox-bench-seek PRIVATE emberbox_runtime fmt::fmt)
+
 find_package(OpenSceneGraph QUIET COMPONENTS osgParticle)
 if(NOT OPENSCENEGRAPH_FOUND)
   message(STATUS "OpenSceneGraph was not found, so emberbox-bench will not be built")
