@@ -6,6 +6,7 @@
 
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/format_match.h"
 #include "emberbox/internal/model_io.h"
 #include "emberbox/internal/text.h"
 #include "import/neighbours.h"
@@ -16,33 +17,6 @@ namespace emberbox::converters {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Appends the strings in `value` that its description says are paths.
-void FindPaths(Json& value, const format::Type& unresolved, std::vector<Json*>& paths) {
-  const format::Type& type = format::Resolve(unresolved);
-  if (type.kind == format::Kind::kPath && value.is_string()) {
-    paths.push_back(&value);
-  } else if (type.kind == format::Kind::kOneOf) {
-    for (const format::TypePtr& part : type.parts) {
-      if (std::ranges::count(format::Resolve(*part).choices, value.string()) > 0) return;
-      const std::size_t before = paths.size();
-      FindPaths(value, *part, paths);
-      if (paths.size() != before) return;
-    }
-  } else if (type.kind == format::Kind::kList && value.is_array()) {
-    for (Json& item : value.MutableItems()) FindPaths(item, *type.parts[0], paths);
-  } else if (type.kind == format::Kind::kMap && value.is_object()) {
-    for (JsonMember& member : value.MutableMembers()) {
-      FindPaths(member.value, *type.parts[0], paths);
-    }
-  } else if (type.kind == format::Kind::kObject && value.is_object()) {
-    for (JsonMember& member : value.MutableMembers()) {
-      if (const format::Field* field = type.FindField(member.key)) {
-        FindPaths(member.value, *field->type, paths);
-      }
-    }
-  }
-}
 
 /// The text that `changed` values stand in, with their new values and all else as it was written.
 std::string Splice(std::string_view text, std::vector<const Json*> changed) {
@@ -110,8 +84,8 @@ class DefinitionWriter {
   }
 
   Bytes Rewrite(Json& definition, AssetKind kind, bool keep_text) {
-    std::vector<Json*> paths;
-    FindPaths(definition, kind == AssetKind::kModel ? ModelFormat() : EffectFormat(), paths);
+    std::vector<Json*> paths =
+        format::FindPaths(definition, kind == AssetKind::kModel ? ModelFormat() : EffectFormat());
     // The file's own texture goes first, and so gets the plainest name.
     std::ranges::stable_partition(paths, [&](Json* p) { return p == definition.Find("texture"); });
     std::vector<const Json*> changed;
@@ -143,9 +117,9 @@ class DefinitionWriter {
         (DetectFormat(*path, ignored_) != nullptr || path->extension() == ".json")) {
       return name = RelocateDefinition(*path, owner);
     }
-    Result<Bytes> image = ReadFile(*path);
+    std::optional<Bytes> image = context_.ReadBytes(*path);
     if (image) return name = AttachImage(*path, std::move(*image));
-    job_.Error(Quote(PathToUtf8(*path)) + " cannot be read: " + image.error());
+    job_.Error(Quote(PathToUtf8(*path)) + ": " + ignored_.all().back().message);
     return std::nullopt;
   }
 

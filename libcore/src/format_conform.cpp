@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "emberbox/internal/format.h"
+#include "emberbox/internal/format_match.h"
 #include "emberbox/internal/text.h"
 
 namespace emberbox::format {
@@ -100,6 +101,44 @@ int Likeness(const Json& value, const Type& unresolved) {
     }
     default:
       return value.is_string() ? 2 : 0;
+  }
+}
+
+const Type* Likeliest(const Json& value, const Type& one_of) {
+  const Type* best = nullptr;
+  int best_likeness = 0;
+  for (const TypePtr& part : one_of.parts) {
+    const int likeness = Likeness(value, *part);
+    if (likeness <= best_likeness) continue;
+    best = part.get();
+    best_likeness = likeness;
+  }
+  return best;
+}
+
+void CollectPaths(Json& value, const Type& unresolved, std::vector<Json*>& paths) {
+  const Type& type = Resolve(unresolved);
+  if (type.kind == Kind::kPath && value.is_string()) {
+    paths.push_back(&value);
+  } else if (type.kind == Kind::kOneOf) {
+    for (const TypePtr& part : type.parts) {
+      if (std::ranges::count(Resolve(*part).choices, value.string()) > 0) return;
+      const std::size_t before = paths.size();
+      CollectPaths(value, *part, paths);
+      if (paths.size() != before) return;
+    }
+  } else if (type.kind == Kind::kList && value.is_array()) {
+    for (Json& item : value.MutableItems()) CollectPaths(item, *type.parts[0], paths);
+  } else if (type.kind == Kind::kMap && value.is_object()) {
+    for (JsonMember& member : value.MutableMembers()) {
+      CollectPaths(member.value, *type.parts[0], paths);
+    }
+  } else if (type.kind == Kind::kObject && value.is_object()) {
+    for (JsonMember& member : value.MutableMembers()) {
+      if (const Field* field = type.FindField(member.key)) {
+        CollectPaths(member.value, *field->type, paths);
+      }
+    }
   }
 }
 
@@ -229,14 +268,7 @@ class Conformer {
   }
 
   bool CheckOneOf(Json& value, const Type& type, std::string_view field) {
-    const Type* best = nullptr;
-    int best_likeness = 0;
-    for (const TypePtr& part : type.parts) {
-      const int likeness = Likeness(value, *part);
-      if (likeness <= best_likeness) continue;
-      best = part.get();
-      best_likeness = likeness;
-    }
+    const Type* best = Likeliest(value, type);
     return best != nullptr ? Check(value, *best, field) : Mismatch(value, Wanted(type), field);
   }
 
@@ -259,6 +291,19 @@ class Conformer {
 
 bool Conform(Json& value, const Type& type, Diagnostics& diagnostics) {
   return Conformer(diagnostics).Check(value, type, {});
+}
+
+const Type& Alternative(const Json& value, const Type& type) {
+  const Type& resolved = Resolve(type);
+  if (resolved.kind != Kind::kOneOf) return resolved;
+  const Type* best = Likeliest(value, resolved);
+  return Resolve(best != nullptr ? *best : *resolved.parts[0]);
+}
+
+std::vector<Json*> FindPaths(Json& value, const Type& type) {
+  std::vector<Json*> paths;
+  CollectPaths(value, type, paths);
+  return paths;
 }
 
 }  // namespace emberbox::format

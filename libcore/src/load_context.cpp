@@ -10,6 +10,7 @@
 #include "emberbox/internal/image_cache.h"
 #include "emberbox/internal/limits.h"
 #include "emberbox/internal/text.h"
+#include "emberbox/internal/unsaved_files.h"
 #include "platform/system.h"
 
 namespace emberbox {
@@ -37,6 +38,18 @@ fs::path Identity(const fs::path& path) {
   std::error_code error;
   fs::path identity = fs::weakly_canonical(path, error);
   return error ? path : identity;
+}
+
+const std::string* UnsavedText(const LoadOptions& options, const fs::path& path) {
+  if (!options.unsaved) return nullptr;
+  const auto found = options.unsaved->texts.find(Identity(path));
+  return found != options.unsaved->texts.end() ? &found->second : nullptr;
+}
+
+TexturePtr UnsavedImage(const LoadOptions& options, const fs::path& path) {
+  if (!options.unsaved) return nullptr;
+  const auto found = options.unsaved->images.find(Identity(path));
+  return found != options.unsaved->images.end() ? found->second : nullptr;
 }
 
 /// `path` without "a/..", unless a link makes that another place.
@@ -113,6 +126,9 @@ fs::path LoadContext::ShippedFolder() const {
 
 std::optional<Bytes> LoadContext::ReadBytes(const fs::path& path) {
   dependencies_.insert(path);
+  if (const std::string* text = UnsavedText(options_, path))
+    return Bytes(text->begin(), text->end());
+  if (const TexturePtr image = UnsavedImage(options_, path)) return EncodePng(*image);
   Result<Bytes> bytes = ReadFile(path);
   if (bytes) return std::move(*bytes);
   diagnostics_->Add(FileError(path, "cannot read: " + bytes.error()));
@@ -147,8 +163,12 @@ std::optional<fs::path> LoadContext::Find(const Json& reference, const ShippedKi
 
   std::error_code error;
   for (const fs::path& folder : folders) {
-    if (fs::is_regular_file(folder / relative, error)) return Tidy(folder / relative);
-    dependencies_.insert(Tidy(folder / relative));  // A file that appears here will win.
+    const fs::path file = folder / relative;
+    if (fs::is_regular_file(file, error) || UnsavedText(options_, file) != nullptr ||
+        UnsavedImage(options_, file)) {
+      return Tidy(file);
+    }
+    dependencies_.insert(Tidy(file));  // A file that appears here will win.
   }
   for (const fs::path& folder : options_.search) {
     const fs::path by_name = folder / relative.filename();
@@ -228,6 +248,10 @@ TexturePtr LoadContext::LoadTexture(const Json& reference) {
   if (const std::optional<fs::path> path = Find(reference, kShippedTexture)) {
     TexturePtr& texture = textures_[Identity(*path)];
     if (texture) return texture;
+    if (TexturePtr image = UnsavedImage(options_, *path)) {
+      dependencies_.insert(*path);
+      return texture = std::move(image);
+    }
     const std::optional<Bytes> file = ReadBytes(*path);
     if (file) return texture = Decode(reference, *file, std::move(name));
   } else {

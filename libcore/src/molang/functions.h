@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "emberbox/internal/graph.h"
+#include "emberbox/internal/molang_names.h"
 
 namespace emberbox::molang {
 
@@ -33,6 +34,5 @@ struct Function {
 };
 
 [[nodiscard]] const Function* FindFunction(std::string_view name);
-[[nodiscard]] std::vector<std::string> FunctionNames();
 
 }  // namespace emberbox::molang

@@ -228,6 +228,8 @@ Json FlattenEffect(Json definition, LoadContext& context) {
   return chain.empty() ? Json() : fx::MergeChain(std::move(chain), context.diagnostics());
 }
 
+std::vector<std::string> EffectBuiltinNames() { return fx::BuiltinNames(); }
+
 bool IsEffectBuiltin(std::string_view name) { return fx::IsBuiltin(name); }
 
 }  // namespace emberbox

@@ -32,6 +32,7 @@ using ModelLinker = std::function<LinkedModel(const Json& reference)>;
 
 /// Whether `v.name` is a built-in variable. `name` is in lower case.
 [[nodiscard]] bool IsEffectBuiltin(std::string_view name);
+[[nodiscard]] std::vector<std::string> EffectBuiltinNames();
 
 /// Verifies compiled bytes, which may come from anywhere, and makes the asset.
 [[nodiscard]] Result<EffectPtr> OpenEffect(Blob bytes, std::vector<TexturePtr> textures,
