@@ -2,23 +2,16 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
 
 # Everything but main, so that tests can drive it.
 add_library(emberbox_editor STATIC
-  document/counts.cpp
-  document/document.cpp
-  document/file_watcher.cpp
-  document/playback.cpp
   panels/controls_panel.cpp
   panels/library_panel.cpp
   panels/outline_panel.cpp
-  panels/problems_panel.cpp
   panels/transport_bar.cpp
   panels/value_rows.cpp
-  panels/widgets.cpp
-  shell/commands.cpp
-  shell/document_tabs.cpp
-  shell/file_dialogs.cpp
-  shell/icons.cpp
-  shell/main_window.cpp
-  shell/theme.cpp)
+  panels/widgets.cpp)
+add_subdirectory(document)
+add_subdirectory(inspector)
+add_subdirectory(shell)
+add_subdirectory(source)
 add_subdirectory(viewport)
 set_target_properties(emberbox_editor PROPERTIES AUTOMOC ON)
 target_include_directories(emberbox_editor PUBLIC .)

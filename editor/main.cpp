@@ -1,7 +1,8 @@
 #include <QApplication>
 #include <QCommandLineParser>
-#include <QSettings>
+#include <QStandardPaths>
 #include <QSurfaceFormat>
+#include <QTimer>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
@@ -46,7 +47,8 @@ bool HasDisplay() {
 }
 
 void Declare(QCommandLineParser& parser) {
-  parser.setApplicationDescription("Previews models and effects live, as a game will play them.");
+  parser.setApplicationDescription(
+      "Edits models and effects, and shows them as a game will play them.");
   parser.addPositionalArgument("FILE", "A model or an effect, or a folder or pack to browse.",
                                "[FILE...]");
   parser.addHelpOption();
@@ -63,6 +65,7 @@ int Screenshot(MainWindow& window, const QString& path) {
   QApplication::processEvents();
   window.grab();  // Lays the window out and starts OpenGL, which thumbnails need.
   while (window.library().DrawThumbnail()) continue;
+  if (window.document() != nullptr) window.document()->playback().Settle();
   Diagnostics diagnostics;
   if (WritePng(window.grab().toImage(), path, diagnostics)) return 0;
   std::fputs(diagnostics.ToString().c_str(), stderr);
@@ -70,14 +73,13 @@ int Screenshot(MainWindow& window, const QString& path) {
 }
 
 int Interact(MainWindow& window, bool keep_size) {
-  QSettings settings("Emberbox", "editor");
-  if (!keep_size) window.restoreGeometry(settings.value("geometry").toByteArray());
-  window.restoreState(settings.value("docks").toByteArray());
+  window.Remember(!keep_size);
   window.show();
-  const int status = QApplication::exec();
-  settings.setValue("geometry", window.saveGeometry());
-  settings.setValue("docks", window.saveState());
-  return status;
+  QTimer::singleShot(0, &window, [&window] {
+    window.StartRecovery(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) +
+                         "/recovery");
+  });
+  return QApplication::exec();
 }
 
 int Run(bool has_display) {
@@ -133,6 +135,7 @@ int main(int argc, char** argv) {
   qInstallMessageHandler(editor::OnStartupMessage);
   QApplication application(argc, argv);
   qInstallMessageHandler(nullptr);
+  QApplication::setOrganizationName("Emberbox");
   QApplication::setApplicationName("emberbox-editor");
   QApplication::setApplicationVersion(editor::FromUtf8(emberbox::Version()));
   editor::theme::Apply(application);

@@ -1,90 +1,304 @@
 #include "document/document.h"
 
+#include <QUndoStack>
+#include <algorithm>
 #include <utility>
 
+#include "document/content.h"
+#include "document/edit_command.h"
+#include "document/inheritance.h"
+#include "document/references.h"
+#include "document/rewrite.h"
+#include "document/storage.h"
 #include "document/strings.h"
+#include "emberbox/converters/names.h"
+#include "emberbox/internal/files.h"
+#include "emberbox/internal/text.h"
+#include "emberbox/internal/unsaved_files.h"
 
 namespace emberbox::editor {
 
-Document::Document(Location location, LoadOptions options)
-    : location_(std::move(location)), options_(std::move(options)) {
-  connect(&watcher_, &FileWatcher::Changed, this, &Document::Reload);
-  Reload();
+namespace fs = std::filesystem;
+using converters::FileIdentity;
+
+JsonPath SubjectOf(const JsonPath& path) {
+  const std::string_view top = path.key(0);
+  const std::string_view list = path.key(2);
+  const bool in_list = list == "boxes" || list == "meshes" || list == "locators";
+  if ((top == "parts" || top == "layers") && in_list && path.size() >= 4) return path.First(4);
+  const bool has_form = top == "parts" || top == "emitters" || top == "skinBoxes" ||
+                        top == "animations" || top == "effects" || top == "layers" ||
+                        top == "materials";
+  return path.First(has_form && path.size() >= 2 ? 2 : 0);
 }
 
+Document::Document(Location location, LoadOptions options, std::optional<Draft> draft)
+    : options_(std::move(options)), history_(std::make_unique<QUndoStack>()) {
+  storage_ = std::make_unique<Storage>(*this, std::move(location));
+  storage_->Load(std::move(draft));
+}
+
+Document::~Document() = default;
+
+const Location& Document::location() const { return storage_->location(); }
+AssetKind Document::kind() const {
+  if (content_->parsed() || asset() == nullptr) return definition().kind();
+  return asset()->model ? AssetKind::kModel : AssetKind::kEffect;
+}
+std::string_view Document::text() const { return content_->text(); }
+const Definition& Document::definition() const { return content_->definition(); }
+bool Document::editable() const { return content_->parsed() && storage_->has_text(); }
+bool Document::modified() const { return storage_->modified(); }
+
 QString Document::title() const {
-  const QString file = FromPath(location_.path.filename());
-  return location_.entry.empty() ? file : QString("%1 (%2)").arg(FromUtf8(location_.entry), file);
+  const QString file = FromPath(location().path.filename());
+  return location().entry.empty() ? file : QString("%1 (%2)").arg(FromUtf8(location().entry), file);
+}
+
+std::optional<fs::path> Document::FileOf(const JsonPath& reference) const {
+  const std::string& name = Get(reference).string();
+  const auto& bases = definition().bases();
+  const bool embedded =
+      bases && bases->embedded.contains(name) && definition().FindOwn(reference) == nullptr;
+  if (name.empty() || name.starts_with(kShippedPrefix) || embedded) return std::nullopt;
+  const fs::path file = Resolve(name, content_->path().parent_path(), load_options());
+  const std::string extension = ToLower(PathToUtf8(file.extension()));
+  const bool paintable = extension == ".png" && !IsShipped(file, options_);
+  const bool is_image = extension == ".png" || extension == ".jpg" || extension == ".jpeg" ||
+                        extension == ".tga" || extension == ".bmp" || extension == ".gif";
+  const bool painted_here = content_->unsaved_images().contains(file);
+  return paintable || painted_here || !is_image ? std::optional(file) : std::nullopt;
+}
+
+std::string Document::ReferenceTo(const fs::path& file) const {
+  // A new image beside a shipped sample leaves with it when that is saved elsewhere.
+  const fs::path folder = FileIdentity(content_->path().parent_path());
+  if (FileIdentity(file).parent_path() == folder) return PathToUtf8(file.filename());
+  return Reference(file, folder, options_);
+}
+
+fs::path Document::FreeImagePath(std::string_view label) const {
+  std::string stem = converters::NameOfFile(content_->path());
+  if (!label.empty()) stem.append("_").append(converters::SafeWord(label));
+  std::error_code ignored;
+  for (int number = 1;; ++number) {
+    const std::string name = stem + (number > 1 ? '-' + std::to_string(number) : "") + ".png";
+    fs::path file = FileIdentity(content_->path().parent_path() / PathFromUtf8(name));
+    if (!fs::exists(file, ignored) && !load_options().unsaved->images.contains(file)) return file;
+  }
+}
+
+TexturePtr Document::Image(const fs::path& file) const {
+  return content_->Image(FileIdentity(file));
+}
+
+bool Document::Change(const QString& label, const std::function<void(Edit&)>& change, DragId drag) {
+  if (!editable()) {
+    Q_EMIT Refused(storage_->has_text()
+                       ? tr("The source has a syntax error. Fix or undo it first.")
+                       : tr("This file cannot be edited in place. Save a copy first."));
+    return false;
+  }
+  Edit edit(definition());
+  change(edit);
+  if (edit.blocked() && !edit.refusal_) {
+    edit.Refuse(tr("%1 comes from the file that this one extends, and can only be changed there.")
+                    .arg(FromUtf8(edit.blocked()->ToString())));
+  }
+  if (edit.refusal_) {
+    Q_EMIT Refused(*edit.refusal_);
+    return false;
+  }
+  return Push(label, Rewrite(text(), definition().own(), edit.own()), edit.images_,
+              std::move(edit.selection_), drag);
+}
+
+bool Document::Set(const JsonPath& path, Json value, DragId drag) {
+  const format::Field* field = definition().Describe(path).field;
+  const QString name = field != nullptr ? FromUtf8(field->Title()).toLower() : tr("value");
+  return Change(
+      tr("Change %1").arg(name), [&](Edit& edit) { edit.Set(path, std::move(value)); }, drag);
+}
+
+bool Document::SetText(std::string text, const QString& label, DragId drag) {
+  return storage_->has_text() && Push(label, std::move(text), {}, {}, drag);
+}
+
+bool Document::Push(const QString& label, const std::optional<std::string>& text,
+                    const Images& images, std::optional<Selection> selection, DragId drag) {
+  if (updating_) return false;  // A widget that is being refreshed has nothing new to say.
+  auto command = std::make_unique<EditCommand>(*this, label, text, images, selection, drag);
+  if (command->empty()) {
+    if (selection) Select(std::move(*selection));
+    return false;
+  }
+  history_->push(command.release());
+  return true;
+}
+
+void Document::CancelDrag(DragId drag) {
+  const auto* last = static_cast<const EditCommand*>(history_->command(history_->index() - 1));
+  if (last == nullptr || drag == kNoDrag || last->drag() != drag) return;
+  history_->undo();
+  // The stack deletes an obsolete command instead of redoing it.
+  const_cast<EditCommand*>(last)->setObsolete(true);
+  history_->redo();
+}
+
+void Document::Update(bool definition_changed, std::span<const fs::path> images,
+                      const Selection* selection) {
+  const bool was_updating = std::exchange(updating_, true);
+  if (definition_changed) content_->LoadBases(load_options(), false);
+  const bool compiled = Compile();
+  Selection kept = selection != nullptr ? *selection : selection_;
+  if (storage_->has_text()) {
+    std::erase_if(kept,
+                  [this](const JsonPath& path) { return !definition().Has(SubjectOf(path)); });
+  }
+  const bool reselected = SetSelection(std::move(kept));
+  if (compiled) {
+    Play();
+    Q_EMIT AssetChanged();
+  }
+  if (definition_changed) Q_EMIT DefinitionChanged();
+  for (const fs::path& file : images) Q_EMIT ImageChanged(file);
+  if (reselected) Q_EMIT SelectionChanged();
+  Q_EMIT ProblemsChanged();
+  Q_EMIT StatusChanged();
+  updating_ = was_updating;
+}
+
+bool Document::Compile() {
+  diagnostics_ = {};
+  problem_places_.reset();
+  converters::OpenedAsset opened =
+      storage_->reads_file()
+          ? converters::OpenFile(location().path, location().entry, load_options(), diagnostics_)
+          : converters::OpenText(text(), content_->path(), load_options(), diagnostics_);
+  if (dependencies_ != opened.dependencies) {
+    dependencies_ = opened.dependencies;
+    identities_.reset();
+    storage_->Watch(dependencies_);
+  }
+  if (!opened.asset) return false;
+  opened_ = std::move(opened);
+  return true;
+}
+
+void Document::Play() {
+  const bool first = playback_.player() == nullptr;
+  std::optional<Asset> patched;
+  if (preview_patch_ && editable()) {
+    Definition changed = definition();
+    preview_patch_(changed);
+    Diagnostics ignored;
+    patched = converters::OpenText(WriteJsonLine(changed.own()), content_->path(), load_options(),
+                                   ignored)
+                  .asset;
+  }
+  playback_.SetAsset(patched.value_or(*opened_.asset));
+  if (first && playback_.player() != nullptr) camera_ = DefaultCamera(*playback_.player());
+  if (first) FrameAll();
+}
+
+void Document::SetPreviewPatch(std::function<void(Definition&)> patch) {
+  preview_patch_ = std::move(patch);
+  if (asset() != nullptr) Play();
 }
 
 void Document::Reload() {
-  diagnostics_ = {};
-  converters::OpenedAsset opened =
-      converters::OpenFile(location_.path, location_.entry, options_, diagnostics_);
-  std::vector<std::filesystem::path> files = opened.dependencies;
-  files.push_back(location_.path);
-  watcher_.Watch(std::move(files));
-  if (opened.asset) {
-    const bool first = playback_.player() == nullptr;
-    opened_ = std::move(opened);
-    playback_.SetAsset(*opened_.asset);
-    if (first && playback_.player() != nullptr) camera_ = DefaultCamera(*playback_.player());
-    if (follows_frame_ && framed_.empty()) FrameAll();
-    Q_EMIT AssetChanged();
-  }
-  Q_EMIT ProblemsChanged();
+  content_->LoadBases(load_options(), true);
+  Update(true);
 }
 
-void Document::PlayClip(std::string clip) {
-  playback_.SetClip(std::move(clip));
-  if (follows_frame_) FrameAll();
+std::optional<std::uint32_t> Document::OffsetOf(const Diagnostic& problem) const {
+  if (problem.line == 0 || storage_->reads_file() || problem.file != PathToUtf8(content_->path())) {
+    return std::nullopt;
+  }
+  std::uint32_t low = 0;
+  for (auto high = static_cast<std::uint32_t>(text().size()); low < high;) {
+    const std::uint32_t middle = (low + high) / 2;
+    const Source::LineColumn at = content_->source().Locate(middle);
+    if (std::pair(at.line, at.column) < std::pair(problem.line, problem.column)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  while (low < text().size() && (text()[low] & 0xC0) == 0x80) ++low;
+  return low;
 }
+
+const Diagnostic* Document::ProblemAt(const JsonPath& path) const {
+  if (!problem_places_) {
+    problem_places_.emplace();
+    for (const Diagnostic& problem : problems()) {
+      const std::optional<std::uint32_t> offset = editable() ? OffsetOf(problem) : std::nullopt;
+      if (offset) problem_places_->emplace_back(definition().PathAt(*offset), &problem);
+    }
+  }
+  const Diagnostic* worst = nullptr;
+  for (const auto& [place, problem] : *problem_places_) {
+    if (place.StartsWith(path) && (worst == nullptr || problem->severity > worst->severity))
+      worst = problem;
+  }
+  return worst;
+}
+
+LoadOptions Document::load_options() const {
+  auto files = std::make_shared<UnsavedFiles>();
+  if (neighbours_) neighbours_(*files);
+  for (const auto& [file, image] : content_->unsaved_images()) files->images[file] = image;
+  LoadOptions options = options_;
+  options.unsaved = std::move(files);
+  return options;
+}
+
+void Document::SetNeighbours(std::function<void(UnsavedFiles&)> collect) {
+  neighbours_ = std::move(collect);
+}
+
+void Document::CollectUnsaved(UnsavedFiles& files) const {
+  for (const auto& [file, image] : content_->unsaved_images()) files.images[file] = image;
+  if (storage_->is_ours() && (storage_->is_new() || storage_->text_modified())) {
+    files.texts[FileIdentity(location().path)] = text();
+  }
+}
+
+bool Document::DependsOn(const fs::path& file) const {
+  if (!identities_) {
+    identities_.emplace();
+    for (const fs::path& dependency : dependencies_)
+      identities_->push_back(FileIdentity(dependency));
+  }
+  return std::ranges::count(*identities_, FileIdentity(file)) > 0;
+}
+
+JsonPath Document::current() const { return selection_.empty() ? JsonPath() : selection_.back(); }
 
 std::uint32_t Document::selected_part() const {
-  if (asset() == nullptr || !asset()->model || selection_.empty()) return kNoIndex;
-  return asset()->model->FindPart(selection_).value_or(kNoIndex);
+  const JsonPath path = current();
+  if (asset() == nullptr || !asset()->model || path.key(0) != "parts" || path.size() < 2)
+    return kNoIndex;
+  if (const auto part = asset()->model->FindPart(path.key(1))) return *part;
+  const std::span<const Part> parts = asset()->model->parts();
+  const auto copy = std::ranges::find_if(
+      parts, [&](const Part& part) { return definition().WrittenName(part.name) == path.key(1); });
+  return copy != parts.end() ? static_cast<std::uint32_t>(copy - parts.begin()) : kNoIndex;
 }
 
-void Document::Select(std::string name) {
-  if (name == selection_) return;
-  selection_ = std::move(name);
-  Q_EMIT SelectionChanged();
+bool Document::SetSelection(Selection selection) {
+  return std::exchange(selection_, std::move(selection)) != selection_;
 }
 
-void Document::SetCamera(const OrbitCamera& camera) {
-  camera_ = camera;
-  follows_frame_ = false;
-  Q_EMIT CameraChanged();
+void Document::Select(Selection selection) {
+  if (SetSelection(std::move(selection))) Q_EMIT SelectionChanged();
 }
 
-void Document::FrameAll() {
-  framed_ = playback_.Span();
-  Refit();
-}
-
-void Document::FrameSelection() {
-  framed_ = {};
-  if (selected_part() != kNoIndex) framed_.Add(*playback_.player()->pose(), selected_part());
-  if (framed_.empty()) framed_ = playback_.Span();
-  Refit();
-}
-
-void Document::LookFrom(double yaw, double pitch, bool orthographic) {
-  camera_.yaw = yaw;
-  camera_.pitch = pitch;
-  camera_.orthographic = orthographic;
-  if (follows_frame_) return Refit();
-  Q_EMIT CameraChanged();
-}
-
-void Document::SetAspect(double aspect) {
-  if (std::exchange(aspect_, aspect) != aspect && follows_frame_) Refit();
-}
-
-void Document::Refit() {
-  camera_ = framed_.Fit(camera_, {.aspect = aspect_});
-  follows_frame_ = true;
-  Q_EMIT CameraChanged();
+void Document::Reveal(const JsonPath& path) {
+  const JsonPath subject = SubjectOf(path);
+  Select(subject.empty() ? Selection() : Selection{subject});
+  Q_EMIT Revealed(path);
 }
 
 }  // namespace emberbox::editor

@@ -45,8 +45,10 @@ OutlinePanel::OutlinePanel() : tree_(new QTreeWidget) {
   connect(tree_, &QTreeWidget::itemSelectionChanged, this, [this] {
     const QList<QTreeWidgetItem*> chosen = tree_->selectedItems();
     if (document() == nullptr) return;
-    document()->Select(chosen.empty() ? ""
-                                      : chosen[0]->data(0, kNameRole).toString().toStdString());
+    if (chosen.empty()) return document()->Select({});
+    const std::string name = chosen[0]->data(0, kNameRole).toString().toStdString();
+    document()->Select(
+        {JsonPath{document()->kind() == AssetKind::kModel ? "parts" : "emitters", name}});
   });
   refresh_.setSingleShot(true);
   refresh_.setInterval(100);
@@ -136,7 +138,7 @@ void OutlinePanel::AddEmitters(const Effect& effect) {
 }
 
 void OutlinePanel::ShowSelection() {
-  const QString name = FromUtf8(document()->selection());
+  const QString name = FromUtf8(document()->current().key(1));
   const QSignalBlocker quiet(tree_);
   if (name.isEmpty()) tree_->clearSelection();
   for (QTreeWidgetItem* item : items_) {

@@ -1,13 +1,19 @@
 #include "panels/widgets.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLabel>
 #include <QMenu>
 #include <QToolButton>
+#include <QWheelEvent>
 #include <utility>
 
 namespace emberbox::editor {
 namespace {
+
+class ComboBox final : public QComboBox {
+  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
 
 QBoxLayout* Tight(QBoxLayout::Direction direction, QWidget* parent) {
   auto* layout = new QBoxLayout(direction, parent);
@@ -27,6 +33,24 @@ QLabel* MakeNote(const QString& text) {
   label->setTextFormat(Qt::PlainText);
   label->setMinimumWidth(1);
   return label;
+}
+
+QToolButton* MakeLink(const QString& text, const QIcon& icon) {
+  auto* button = new QToolButton;
+  button->setText(text);
+  button->setIcon(icon);
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  button->setFocusPolicy(Qt::TabFocus);
+  button->setProperty("role", "link");
+  return button;
+}
+
+QComboBox* MakeComboBox() {
+  auto* box = new ComboBox;
+  box->setFocusPolicy(Qt::TabFocus);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->setMinimumContentsLength(3);
+  return box;
 }
 
 QMenu* MakePopup(QWidget* parent) {

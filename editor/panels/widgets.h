@@ -4,6 +4,8 @@
 #include <functional>
 
 class QBoxLayout;
+class QComboBox;
+class QIcon;
 class QLabel;
 class QMenu;
 class QToolButton;
@@ -18,6 +20,11 @@ QBoxLayout* Across(QWidget* parent);
 
 /// In dim text.
 [[nodiscard]] QLabel* MakeNote(const QString& text);
+
+/// A flat button with quiet text beside its icon.
+[[nodiscard]] QToolButton* MakeLink(const QString& text, const QIcon& icon);
+/// One that can be narrow, and leaves the wheel to whatever scrolls around it.
+[[nodiscard]] QComboBox* MakeComboBox();
 
 /// A flat button whose menu is filled afresh each time that it opens.
 [[nodiscard]] QToolButton* MakeMenuButton(std::function<void(QMenu&)> fill);

@@ -6,9 +6,17 @@
 #include <utility>
 
 #include "document/strings.h"
+#include "emberbox/converters/names.h"
 #include "shell/icons.h"
 
 namespace emberbox::editor {
+namespace {
+
+struct Staleness {
+  bool stale = false;
+};
+
+}  // namespace
 
 DocumentTabs::DocumentTabs(LoadOptions options) : options_(std::move(options)) {
   setObjectName("tabs");
@@ -28,44 +36,87 @@ DocumentTabs::DocumentTabs(LoadOptions options) : options_(std::move(options)) {
   });
 }
 
-Document& DocumentTabs::Open(Location location, bool glance) {
+std::vector<Document*> DocumentTabs::documents() const {
+  std::vector<Document*> all;
+  all.reserve(documents_.size());
+  for (const auto& document : documents_) all.push_back(document.get());
+  return all;
+}
+
+Document* DocumentTabs::Find(const Location& location) const {
+  const auto found = std::ranges::find_if(documents_, [&](const auto& open) {
+    return open->location().entry == location.entry &&
+           converters::FileIdentity(open->location().path) ==
+               converters::FileIdentity(location.path);
+  });
+  return found != documents_.end() ? found->get() : nullptr;
+}
+
+Document& DocumentTabs::Open(Location location, bool glance, std::optional<Draft> draft) {
   std::error_code ignored;
   location.path = std::filesystem::absolute(location.path, ignored).lexically_normal();
-  const auto found = std::ranges::find_if(documents_, [&](const auto& open) {
-    return open->location() == location ||
-           (open->location().entry == location.entry &&
-            std::filesystem::equivalent(open->location().path, location.path, ignored));
-  });
-  if (found != documents_.end()) {
-    if (!glance && found->get() == glance_) glance_ = nullptr;
-    setCurrentIndex(IndexOf(found->get()));
-    return **found;
+  if (Document* open = Find(location)) {
+    if (!glance && open == glance_) glance_ = nullptr;
+    if (draft) open->Recover(*draft);
+    setCurrentIndex(IndexOf(open));
+    return *open;
   }
-
-  Document* document =
-      documents_.emplace_back(std::make_unique<Document>(std::move(location), options_)).get();
-  const int index = addTab(document->title().replace('&', "&&"));
-  setTabToolTip(index, FromPath(document->location().path));
-  auto* close = new QToolButton;
-  close->setIcon(MakeIcon(Icon::kClose));
-  close->setToolTip(tr("Close"));
-  close->setFocusPolicy(Qt::NoFocus);
+  Document& document = *documents_.emplace_back(
+      std::make_unique<Document>(std::move(location), options_, std::move(draft)));
+  Adopt(document);
+  Q_EMIT Opened(document);
+  const int index = addTab({});
+  QToolButton* close = MakeToolButton(MakeIcon(Icon::kClose), tr("Close"),
+                                      [this, &document] { Close(IndexOf(&document)); });
   setTabButton(index, QTabBar::RightSide, close);
-  connect(close, &QToolButton::clicked, this, [this, document] { Close(IndexOf(document)); });
-  connect(document, &Document::ProblemsChanged, this, [this, document] { Decorate(*document); });
-  Decorate(*document);
+  Decorate(document);
   setCurrentIndex(index);
-  if (glance) Close(IndexOf(std::exchange(glance_, document)));
-  return *document;
+  if (glance) Close(IndexOf(std::exchange(glance_, &document)));
+  return document;
+}
+
+void DocumentTabs::Adopt(Document& document) {
+  document.SetNeighbours([this, &document](UnsavedFiles& files) {
+    for (const auto& other : documents_) {
+      if (other.get() != &document) other->CollectUnsaved(files);
+    }
+  });
+  // It was first loaded from the disk alone.
+  document.State<Staleness>().stale = std::ranges::any_of(
+      documents_, [&](const auto& other) { return other.get() != &document && other->modified(); });
+  connect(&document, &Document::StatusChanged, this, [this, &document] {
+    if (&document == glance_ && document.modified()) glance_ = nullptr;
+    Decorate(document);
+  });
+  connect(&document, &Document::DefinitionChanged, this,
+          [this, &document] { Outdate(document, document.location().path); });
+  connect(&document, &Document::ImageChanged, this,
+          [this, &document](const auto& file) { Outdate(document, file); });
+}
+
+void DocumentTabs::Outdate(const Document& document, const std::filesystem::path& file) {
+  for (const auto& other : documents_) {
+    if (other.get() != &document && other->DependsOn(file)) other->State<Staleness>().stale = true;
+  }
 }
 
 void DocumentTabs::Close(int index) {
   if (index < 0 || index >= count()) return;
-  const std::unique_ptr<Document> closing = std::move(documents_[index]);
+  Document& document = *documents_[index];
+  if (QWidget* typing = window()->focusWidget(); typing != nullptr && &document == current_)
+    typing->clearFocus();
+  if (document.modified()) setCurrentIndex(index);
+  if (may_close && !may_close(document)) return;
+  Q_EMIT Closing(document);
+  document.disconnect(this);
+  document.SetNeighbours({});
+  for (const auto& other : documents_) other->State<Staleness>().stale |= document.modified();
+  Document* closing = documents_[index].release();
   documents_.erase(documents_.begin() + index);
-  if (glance_ == closing.get()) glance_ = nullptr;
+  if (glance_ == &document) glance_ = nullptr;
   removeTab(index);
   SyncCurrent();
+  closing->deleteLater();  // After the controls that have just been discarded.
 }
 
 void DocumentTabs::mouseReleaseEvent(QMouseEvent* event) {
@@ -83,13 +134,21 @@ void DocumentTabs::Decorate(const Document& document) {
   if (!document.has_errors() && document.asset() != nullptr) {
     icon = document.asset()->model ? Icon::kBox : Icon::kSparks;
   }
-  setTabIcon(IndexOf(&document), MakeIcon(icon));
+  const int index = IndexOf(&document);
+  const QString text = document.title().replace('&', "&&") + (document.modified() ? " •" : "");
+  setTabToolTip(index, FromPath(document.location().path));
+  if (tabText(index) != text) setTabText(index, text);
+  if (tabData(index) == static_cast<int>(icon)) return;
+  setTabData(index, static_cast<int>(icon));
+  setTabIcon(index, MakeIcon(icon));
 }
 
 void DocumentTabs::SyncCurrent() {
   const int index = currentIndex();
   Document* next = index >= 0 && index < std::ssize(documents_) ? documents_[index].get() : nullptr;
+  if (next != nullptr && std::exchange(next->State<Staleness>().stale, false)) next->Reload();
   if (next == current_) return;
+  if (QWidget* typing = window()->focusWidget()) typing->clearFocus();  // Commits it.
   if (current_ != nullptr) current_->playback().SetVisible(false);
   current_ = next;
   if (current_ != nullptr) current_->playback().SetVisible(true);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QTabBar>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace emberbox::editor {
 
-/// Owns the open documents, and shows a tab for each.
+/// Owns the open documents, shows a tab for each, and lets each see the others' unsaved work.
 class DocumentTabs final : public QTabBar {
   Q_OBJECT
 
@@ -17,20 +18,29 @@ class DocumentTabs final : public QTabBar {
 
   /// Makes the asset current, opening it if need be. The tab of a `glance` is taken over by the
   /// next one, so that browsing does not pile up tabs.
-  Document& Open(Location location, bool glance = false);
+  Document& Open(Location location, bool glance = false, std::optional<Draft> draft = {});
+  /// Does nothing if `may_close` says no.
   void Close(int index);
+  std::function<bool(Document&)> may_close;
 
   [[nodiscard]] Document* current() const { return current_; }
+  [[nodiscard]] std::vector<Document*> documents() const;
+  [[nodiscard]] Document* Find(const Location& location) const;
+  [[nodiscard]] int IndexOf(const Document* document) const;
 
  Q_SIGNALS:
   /// A document that is being closed outlives this signal.
   void CurrentDocumentChanged(emberbox::editor::Document* document);
+  void Opened(emberbox::editor::Document& document);
+  void Closing(emberbox::editor::Document& document);
 
  protected:
   void mouseReleaseEvent(QMouseEvent* event) override;
 
  private:
-  [[nodiscard]] int IndexOf(const Document* document) const;
+  void Adopt(Document& document);
+  /// Has the documents that use any file of this one's load it again when they are next shown.
+  void Outdate(const Document& document, const std::filesystem::path& file);
   void Decorate(const Document& document);
   void SyncCurrent();
 

@@ -3,53 +3,28 @@
 #include <QBuffer>
 #include <QFileDialog>
 #include <QMessageBox>
-#include <vector>
+#include <algorithm>
 
+#include "document/references.h"
 #include "document/strings.h"
-#include "emberbox/converters/export.h"
+#include "emberbox/internal/files.h"
+#include "shell/recent_files.h"
 
 namespace emberbox::editor {
 namespace {
 
 using converters::FileFormat;
 
-QString Folder(const Document* document) {
-  return document != nullptr ? FromPath(document->location().path.parent_path()) : QString();
-}
-
 QString Filter(std::string_view title, std::string_view extension) {
   return QString("%1 (*%2)").arg(FromUtf8(title), FromUtf8(extension));
 }
 
-/// `extensions` has one entry a filter, which a name with none gets.
-QString AskForTarget(QWidget* parent, const Document& document, const QString& caption,
-                     const QStringList& filters, const QStringList& extensions) {
-  QFileDialog dialog(parent, caption, Folder(&document));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setNameFilters(filters);
-  dialog.setDefaultSuffix(extensions[0]);
-  dialog.selectFile(FromUtf8(document.asset()->name).section('/', -1));
-  QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
-    dialog.setDefaultSuffix(extensions.value(filters.indexOf(filter)));
-  });
-  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
-}
-
-QString Conclude(QWidget* parent, const QString& path, bool written,
-                 const Diagnostics& diagnostics) {
-  if (!diagnostics.all().empty()) {
-    QMessageBox box(written ? QMessageBox::Warning : QMessageBox::Critical, "Emberbox",
-                    written ? QObject::tr("The file was written, with warnings.")
-                            : QObject::tr("Nothing was written."),
-                    QMessageBox::Ok, parent);
-    box.setInformativeText(FromUtf8(diagnostics.all().front().message));
-    box.setDetailedText(FromUtf8(diagnostics.ToString()));
-    box.exec();
-  }
-  return written ? path : QString();
-}
-
 }  // namespace
+
+QString StartFolder(const Document* document) {
+  if (document == nullptr || IsShipped(document->location().path, {})) return WorkFolder();
+  return FromPath(document->location().path.parent_path());
+}
 
 QStringList AskForFiles(QWidget* parent, const Document* document) {
   QStringList patterns{"*.json"};
@@ -61,43 +36,63 @@ QStringList AskForFiles(QWidget* parent, const Document* document) {
   }
   filters.prepend(QObject::tr("Models and effects (%1)").arg(patterns.join(' ')));
   filters << QObject::tr("All files (*)");
-  return QFileDialog::getOpenFileNames(parent, QObject::tr("Open"), Folder(document),
+  return QFileDialog::getOpenFileNames(parent, QObject::tr("Open"), StartFolder(document),
                                        filters.join(";;"));
 }
 
 QString AskForFolder(QWidget* parent, const Document* document) {
-  return QFileDialog::getExistingDirectory(parent, QObject::tr("Open Folder"), Folder(document));
+  return QFileDialog::getExistingDirectory(parent, QObject::tr("Open Folder"),
+                                           StartFolder(document));
 }
 
-QString ExportDocument(QWidget* parent, const Document& document) {
-  const AssetKind kind = document.asset()->model ? AssetKind::kModel : AssetKind::kEffect;
+std::filesystem::path AskForTarget(QWidget* parent, const QString& caption,
+                                   const std::filesystem::path& suggestion,
+                                   const std::vector<const FileFormat*>& formats) {
   QStringList filters;
-  QStringList extensions;
-  for (const FileFormat& format : converters::AllFormats()) {
-    if (!format.writable() || !format.Holds(kind)) continue;
-    filters << Filter(format.title, format.extension);
-    extensions << FromUtf8(format.extension);
+  for (const FileFormat* format : formats) filters << Filter(format->title, format->extension);
+  QFileDialog dialog(parent, caption, FromPath(suggestion.parent_path()));
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setNameFilters(filters);
+  dialog.selectFile(FromPath(suggestion.filename()));
+  while (dialog.exec() == QDialog::Accepted) {
+    QString path = dialog.selectedFiles().value(0);
+    const auto fits = [&](const FileFormat* format) {
+      return path.endsWith(FromUtf8(format->extension), Qt::CaseInsensitive);
+    };
+    if (std::ranges::any_of(formats, fits)) return ToPath(path);
+    // Qt's own default suffix passes over any name with a dot in it.
+    const QString extension = FromUtf8(
+        formats[std::max<qsizetype>(filters.indexOf(dialog.selectedNameFilter()), 0)]->extension);
+    if (extension.endsWith(".json") && path.endsWith(".json")) path.chop(5);
+    path += extension;
+    if (!QFileInfo::exists(path) ||
+        QMessageBox::question(
+            parent, caption,
+            QObject::tr("%1 already exists. Replace it?").arg(QFileInfo(path).fileName())) ==
+            QMessageBox::Yes) {
+      return ToPath(path);
+    }
   }
-  // The clock runs on behind the dialog.
-  const converters::ExportOptions options{.player = document.playback().options(),
-                                          .time = document.playback().time()};
-  const QString path = AskForTarget(parent, document, QObject::tr("Export"), filters, extensions);
-  if (path.isEmpty()) return {};
-  Diagnostics diagnostics;
-  const bool written =
-      converters::ExportAsset(document.opened(), ToPath(path), options, diagnostics);
-  return Conclude(parent, path, written, diagnostics);
+  return {};
 }
 
-QString SavePicture(QWidget* parent, const Document& document, const QImage& picture) {
-  const QString path = AskForTarget(parent, document, QObject::tr("Save Picture"),
-                                    {Filter("PNG", ".png")}, {".png"});
-  if (path.isEmpty()) return {};
-  Diagnostics diagnostics;
-  const bool written = converters::ProtectedFiles(document.opened().dependencies)
-                           .CheckOutput(ToPath(path), diagnostics) &&
-                       WritePng(picture, path, diagnostics);
-  return Conclude(parent, path, written, diagnostics);
+void ShowProblems(QWidget* parent, const QString& what, const Diagnostics& diagnostics) {
+  constexpr int kListed = 6;
+  if (diagnostics.all().empty()) return;
+  const bool failed = diagnostics.error_count() > 0;
+  QMessageBox box(failed ? QMessageBox::Critical : QMessageBox::Warning, "Emberbox",
+                  (failed ? QObject::tr("%1: failed, and nothing was written.")
+                          : QObject::tr("%1: done, with warnings."))
+                      .arg(what),
+                  QMessageBox::Ok, parent);
+  QStringList lines;
+  for (const Diagnostic& problem : diagnostics.all()) {
+    if ((problem.severity == Severity::kError) == failed) lines << "• " + FromUtf8(problem.message);
+  }
+  box.setTextFormat(Qt::PlainText);
+  box.setInformativeText(lines.mid(0, kListed).join('\n'));
+  box.setDetailedText(FromUtf8(diagnostics.ToString()));
+  box.exec();
 }
 
 bool WritePng(const QImage& picture, const QString& path, Diagnostics& diagnostics) {

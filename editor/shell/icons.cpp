@@ -2,69 +2,63 @@
 
 #include <QAction>
 #include <QIconEngine>
-#include <QPainter>
-#include <QPainterPath>
 #include <QToolButton>
 #include <algorithm>
 
+#include "shell/icon_pen.h"
 #include "shell/theme.h"
 
 namespace emberbox::editor {
 namespace {
 
-/// Draws in a square of 16 units.
-class Pen {
- public:
-  Pen(QPainter& painter, const QColor& color) : painter_(painter) { Use(color); }
-
-  void Use(const QColor& color) {
-    color_ = color;
-    painter_.setPen(QPen(color, 1.3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-  }
-  void Line(const QPolygonF& points) { painter_.drawPolyline(points); }
-  void Outline(const QPolygonF& points) { painter_.drawPolygon(points); }
-  void Fill(const QPolygonF& points) {
-    QPainterPath path;
-    path.addPolygon(points);
-    painter_.fillPath(path, color_);
-  }
-  void Ring(double x, double y, double radius) { painter_.drawEllipse({x, y}, radius, radius); }
-  void Disc(double x, double y, double radius) {
-    QPainterPath path;
-    path.addEllipse({x, y}, radius, radius);
-    painter_.fillPath(path, color_);
-  }
-  void Star(double x, double y, double r) {
-    const double n = r * 0.28;
-    Fill({{x, y - r},
-          {x + n, y - n},
-          {x + r, y},
-          {x + n, y + n},
-          {x, y + r},
-          {x - n, y + n},
-          {x - r, y},
-          {x - n, y - n}});
-  }
-  void Cube(const QColor& top) {
-    Use(top);
-    Fill({{8, 1.5}, {14, 4.7}, {8, 8}, {2, 4.7}});
-    Use(top.darker(130));
-    Fill({{2, 4.7}, {8, 8}, {8, 14.7}, {2, 11.4}});
-    Use(top.darker(175));
-    Fill({{14, 4.7}, {8, 8}, {8, 14.7}, {14, 11.4}});
-  }
-
- private:
-  QPainter& painter_;
-  QColor color_;
-};
-
-void Draw(Icon icon, Pen pen) {
+void Draw(Icon icon, IconPen& pen) {
   switch (icon) {
     case Icon::kApplication:
       pen.Cube(theme::kAccent);
       pen.Use({255, 244, 200});
       return pen.Star(12, 4, 4);
+    case Icon::kAdd:
+      pen.Line({{8, 3.5}, {8, 12.5}});
+      return pen.Line({{3.5, 8}, {12.5, 8}});
+    case Icon::kDelete:
+      pen.Line({{3, 4.5}, {13, 4.5}});
+      pen.Line({{6, 4.5}, {6, 2.5}, {10, 2.5}, {10, 4.5}});
+      return pen.Line({{4.5, 4.5}, {5, 13.5}, {11, 13.5}, {11.5, 4.5}});
+    case Icon::kDuplicate:
+      pen.Outline(QRectF(5.5, 5.5, 8, 8));
+      return pen.Line({{2.5, 10.5}, {2.5, 2.5}, {10.5, 2.5}});
+    case Icon::kFolded:
+      pen.Use(theme::kDimText);
+      return pen.Fill({{6, 4}, {11, 8}, {6, 12}});
+    case Icon::kUnfolded:
+      pen.Use(theme::kDimText);
+      return pen.Fill({{4, 6}, {12, 6}, {8, 11}});
+    case Icon::kMore:
+      for (const double y : {3.5, 8.0, 12.5}) pen.Disc(8, y, 1.2);
+      return;
+    case Icon::kNew:
+      pen.Outline({{3.5, 1.5}, {9.5, 1.5}, {12.5, 4.5}, {12.5, 14.5}, {3.5, 14.5}});
+      pen.Line({{8, 6.5}, {8, 11.5}});
+      return pen.Line({{5.5, 9}, {10.5, 9}});
+    case Icon::kReset:
+    case Icon::kRevert:
+      pen.Use(icon == Icon::kRevert ? theme::kAccent : theme::kFaintText);
+      pen.painter().drawArc(QRectF(4.5, 4.5, 8, 8), -150 * 16, 290 * 16);
+      return pen.Fill({{3, 3.5}, {7.5, 7.5}, {3, 8}});
+    case Icon::kSource:
+      pen.Line({{5, 4.5}, {1.5, 8}, {5, 11.5}});
+      pen.Line({{11, 4.5}, {14.5, 8}, {11, 11.5}});
+      return pen.Line({{9, 3}, {7, 13}});
+    case Icon::kSave:
+      pen.Outline({{2.5, 2.5}, {11, 2.5}, {13.5, 5}, {13.5, 13.5}, {2.5, 13.5}});
+      pen.Fill(QRectF(5, 2.5, 5, 3));
+      return pen.Line({{5, 13.5}, {5, 9}, {11, 9}, {11, 13.5}});
+    case Icon::kRedo:
+      pen.painter().setTransform(QTransform(-1, 0, 0, 1, 16, 0), true);
+      [[fallthrough]];
+    case Icon::kUndo:
+      pen.Line({{5, 6}, {10, 6}, {12.2, 7}, {13.2, 9.2}, {12.2, 11.5}, {10, 12.5}, {6, 12.5}});
+      return pen.Fill({{6, 2.5}, {1.5, 6}, {6, 9.5}});
     case Icon::kBox:
       return pen.Cube({150, 186, 232});
     case Icon::kClose:
@@ -140,7 +134,7 @@ void Draw(Icon icon, Pen pen) {
 
 class Engine final : public QIconEngine {
  public:
-  explicit Engine(Icon icon) : icon_(icon) {}
+  explicit Engine(std::function<void(IconPen&)> draw) : draw_(std::move(draw)) {}
 
   void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
     const double side = std::min(rect.width(), rect.height());
@@ -150,7 +144,8 @@ class Engine final : public QIconEngine {
     painter->setBrush(Qt::NoBrush);
     painter->translate(QRectF(rect).center() - QPointF(side, side) / 2);
     painter->scale(side / 16, side / 16);
-    Draw(icon_, Pen(*painter, state == QIcon::On ? theme::kAccent : theme::kText));
+    IconPen pen(*painter, state == QIcon::On ? theme::kAccent : theme::kText);
+    draw_(pen);
     painter->restore();
   }
 
@@ -162,15 +157,19 @@ class Engine final : public QIconEngine {
     return picture;
   }
 
-  [[nodiscard]] QIconEngine* clone() const override { return new Engine(icon_); }
+  [[nodiscard]] QIconEngine* clone() const override { return new Engine(draw_); }
 
  private:
-  Icon icon_;
+  std::function<void(IconPen&)> draw_;
 };
 
 }  // namespace
 
-QIcon MakeIcon(Icon icon) { return QIcon(new Engine(icon)); }
+QIcon MakeIcon(std::function<void(IconPen&)> draw) { return QIcon(new Engine(std::move(draw))); }
+
+QIcon MakeIcon(Icon icon) {
+  return MakeIcon([icon](IconPen& pen) { Draw(icon, pen); });
+}
 
 QToolButton* MakeToolButton(QAction* action) {
   auto* button = new QToolButton;
@@ -178,11 +177,24 @@ QToolButton* MakeToolButton(QAction* action) {
   button->setDefaultAction(action);
   button->setFocusPolicy(Qt::NoFocus);
   const auto explain = [button, action] {
-    button->setToolTip(QString("%1 (%2)").arg(
-        action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
+    QString tip = action->iconText();
+    const QString keys = action->shortcut().toString(QKeySequence::NativeText);
+    if (!keys.isEmpty()) tip += " (" + keys + ')';
+    if (!action->statusTip().isEmpty()) tip += '\n' + action->statusTip();
+    button->setToolTip(tip);
   };
   QObject::connect(action, &QAction::changed, button, explain);
   explain();
+  return button;
+}
+
+QToolButton* MakeToolButton(const QIcon& icon, const QString& tip, std::function<void()> press) {
+  auto* button = new QToolButton;
+  button->setIcon(icon);
+  button->setToolTip(tip);
+  button->setAccessibleName(tip);
+  button->setFocusPolicy(Qt::NoFocus);
+  if (press) QObject::connect(button, &QToolButton::clicked, button, std::move(press));
   return button;
 }
 

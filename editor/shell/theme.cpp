@@ -1,6 +1,7 @@
 #include "shell/theme.h"
 
 #include <QApplication>
+#include <QFontDatabase>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
@@ -48,6 +49,31 @@ QTabBar::tab:selected { background: @window; color: @text; border-top-color: @ac
 QToolButton { border: none; border-radius: 4px; padding: 4px; }
 QToolButton:hover { background: @raised; }
 QToolButton:pressed { background: @selection; }
+QToolButton:checked { background: @selection; }
+QToolButton[role="small"] { padding: 1px 0; color: @dim; }
+QToolButton[role="link"] { padding: 2px 4px; color: @dim; background: transparent; }
+QToolButton[role="link"]:hover, QToolButton[role="link"]:focus { color: @text; background: @raised; }
+QToolButton[role="chip"] { padding: 0; border-radius: 3px; background: @base; color: @faint; font-size: 11px; }
+QToolButton[role="chip"]:checked { background: @raised; color: @text; }
+QToolButton[role="workspace"] { padding: 4px 14px; border-radius: 0; color: @dim; border-bottom: 2px solid transparent; }
+QToolButton[role="workspace"]:checked { background: @window; color: @text; border-bottom-color: @accent; }
+QToolButton[role="card"] { background: @window; border-radius: 6px; padding-top: 12px; }
+QToolButton[role="card"]:hover, QToolButton[role="card"]:focus { background: @raised; }
+QToolBar { background: @window; border: none; border-bottom: 3px solid @deep; padding: 2px 4px; spacing: 2px; }
+QToolBar::separator { background: @raised; width: 1px; margin: 5px; }
+QSplitter::handle { background: @deep; }
+QMainWindow > QTabBar { background: @deep; }
+QMainWindow > QTabBar::tab { padding: 5px 9px; }
+QProgressBar { border: none; border-radius: 3px; background: @raised; max-height: 6px; }
+QProgressBar::chunk { border-radius: 3px; background: @accent; }
+QLabel[role="title"] { font-size: 22px; }
+QWidget#start_page { background: @base; }
+QFrame#palette { background: @window; border: 1px solid @faint; }
+QFrame#palette QLineEdit { padding: 6px; }
+QFrame#palette QTreeView { background: @window; }
+QListView#templates::item { border-radius: 4px; padding-top: 4px; }
+QListView#templates::item:hover { background: @raised; }
+QListView#templates::item:selected { background: @selection; }
 QTabBar QToolButton { padding: 0; }
 QTabBar > QToolButton#ScrollLeftButton, QTabBar > QToolButton#ScrollRightButton { background: @base; }
 QSlider { min-height: 18px; }
@@ -139,6 +165,21 @@ QPalette Palette() {
 }
 
 }  // namespace
+
+QFont CodeFont() {
+  QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  font.setPointSizeF(QApplication::font().pointSizeF());
+  return font;
+}
+
+void SetTextColor(QWidget& widget, const QColor& color) {
+  QPalette palette = widget.palette();
+  for (const auto group : {QPalette::Active, QPalette::Inactive}) {
+    palette.setColor(group, QPalette::Text, color);
+    palette.setColor(group, QPalette::WindowText, color);
+  }
+  widget.setPalette(palette);
+}
 
 void Apply(QApplication& application) {
   QApplication::setStyle(new Style);

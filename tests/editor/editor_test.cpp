@@ -21,6 +21,7 @@
 #include "shell/document_tabs.h"
 #include "shell/main_window.h"
 #include "shell/theme.h"
+#include "viewport/view_area.h"
 #include "viewport/viewport.h"
 
 namespace emberbox::editor {
@@ -109,7 +110,7 @@ class EditorTest final : public QObject {
   Document& OpenPaused(const QString& name) {
     window_->Open(Path(name));
     playback().SetPlaying(false);
-    QApplication::processEvents();
+    for (int depth = 0; depth < 8; ++depth) QApplication::processEvents();  // Layouts take turns.
     return *window_->document();
   }
 
@@ -150,10 +151,10 @@ class EditorTest final : public QObject {
     Paint("blue.png", Qt::blue);
     window_ = std::make_unique<MainWindow>();
     window_->library().SetAssets("Library", {});
-    window_->resize(1100, 600);
     window_->show();
     window_->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(window_.get()));
+    window_->ShowPanel("problems");
   }
 
   void cleanup() { window_.reset(); }
@@ -169,7 +170,7 @@ class EditorTest final : public QObject {
     QVERIFY(CountHue(plain, Qt::red) > 5000);
 
     QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualItemRect(head).center());
-    QCOMPARE(document.selection(), "head");
+    QCOMPARE(document.current().ToString(), "parts.head");
     QVERIFY(Frame() != plain);
     QTest::keyClick(window_.get(), Qt::Key_Escape);
     QVERIFY(tree.selectedItems().empty());
@@ -353,7 +354,7 @@ class EditorTest final : public QObject {
   }
 
   void ViewportEqualsTheRenderCommand() {
-    Press("grid");
+    window_->view().SetViewStyle({.overlays = false});
     for (const QString name : {"robot.model.json", "sparks.fx.json"}) {
       OpenPaused(name);
       playback().Seek(1.25);
@@ -393,6 +394,8 @@ int main(int argc, char** argv) {
   QSurfaceFormat::setDefaultFormat(emberbox::editor::Viewport::Format());
   QApplication application(argc, argv);
   emberbox::editor::theme::Apply(application);
+  const QTemporaryDir home;
+  qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
   emberbox::editor::EditorTest test;
   return QTest::qExec(&test, argc, argv);
 }
