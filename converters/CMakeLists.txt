@@ -15,6 +15,10 @@ emberbox_add_library(emberbox_converters
   src/open.cpp
   src/posed_faces.cpp
   src/weather_export.cpp
+  src/bake/clip_baker.cpp
+  src/bake/key_fitter.cpp
+  src/bake/quaternion.cpp
+  src/bake/recording.cpp
   src/bbmodel/animations.cpp
   src/bbmodel/bbmodel.cpp
   src/bbmodel/cube.cpp
@@ -59,12 +63,8 @@ emberbox_add_library(emberbox_converters
   src/luanti/probe.cpp
   src/luanti/script.cpp
   src/luanti/table_reader.cpp
-  src/gltf/clip_baker.cpp
   src/gltf/document.cpp
   src/gltf/gltf_writer.cpp
-  src/gltf/key_fitter.cpp
-  src/gltf/quaternion.cpp
-  src/gltf/recording.cpp
   src/import/keys.cpp
   src/import/neighbours.cpp
   src/import/part_tree.cpp

@@ -20,6 +20,7 @@ emberbox_add_library(emberbox_core
   src/molang/functions.cpp
   src/molang/lexer.cpp
   src/molang/parser.cpp
+  src/molang/text.cpp
   src/platform/float_mode.cpp
   src/platform/system.cpp
   src/vm/assembler.cpp

@@ -20,6 +20,8 @@ emberbox_add_library(emberbox_model
   src/model_instance.cpp
   src/model_open.cpp
   src/model_pose.cpp
+  src/outline/inliner.cpp
+  src/outline/outline.cpp
   src/playback.cpp
   src/pose_kernel.cpp
   src/storage.cpp

@@ -37,8 +37,21 @@ Vec3 UnwrapSize(const BoxRecord& box) {
   return size;
 }
 
-/// u1, v1, u2, v2 in texels.
-Vec4 Rectangle(const BoxRecord& box, Side side) {
+/// Applies the box's `rot` and `offset`.
+Affine Placement(const BoxRecord& box) {
+  const Vec3 pivot = box.centred != 0 ? Add(TripleAt(box, BoxRecord::kOrigin),
+                                            Scale(TripleAt(box, BoxRecord::kSize), 0.5F))
+                                      : TripleAt(box, BoxRecord::kPivot);
+  const Vec3 rot = TripleAt(box, BoxRecord::kRot);
+  Affine turn = rot == Vec3{} ? Affine{} : MakeTransform({}, rot);
+  const Vec3 shift = Add(Subtract(pivot, turn.Direction(pivot)), TripleAt(box, BoxRecord::kOffset));
+  for (std::size_t axis = 0; axis < 3; ++axis) turn.rows[axis][3] = shift[axis];
+  return turn;
+}
+
+}  // namespace
+
+Vec4 FaceRectangle(const BoxRecord& box, Side side) {
   const auto index = static_cast<std::size_t>(side);
   if (box.faces[index].mapping == BoxFace::kRectangle) {
     const std::size_t first = BoxRecord::kRectangles + 4 * index;
@@ -63,20 +76,6 @@ Vec4 Rectangle(const BoxRecord& box, Side side) {
       return {u + d + w + d, v + d, u + d + w + d + w, v + d + h};
   }
 }
-
-/// Applies the box's `rot` and `offset`.
-Affine Placement(const BoxRecord& box) {
-  const Vec3 pivot = box.centred != 0 ? Add(TripleAt(box, BoxRecord::kOrigin),
-                                            Scale(TripleAt(box, BoxRecord::kSize), 0.5F))
-                                      : TripleAt(box, BoxRecord::kPivot);
-  const Vec3 rot = TripleAt(box, BoxRecord::kRot);
-  Affine turn = rot == Vec3{} ? Affine{} : MakeTransform({}, rot);
-  const Vec3 shift = Add(Subtract(pivot, turn.Direction(pivot)), TripleAt(box, BoxRecord::kOffset));
-  for (std::size_t axis = 0; axis < 3; ++axis) turn.rows[axis][3] = shift[axis];
-  return turn;
-}
-
-}  // namespace
 
 void MeshBuilder::AddFace(Face face, std::span<const ModelVertex> corners) {
   std::array<Vec3, 4> points{};
@@ -124,7 +123,7 @@ Affine MeshBuilder::AddBox(const BoxRecord& box) {
     const auto side = static_cast<Side>(index);
     const float width = At(box, BoxRecord::kTexSizes + 2 * index);
     const float height = At(box, BoxRecord::kTexSizes + 2 * index + 1);
-    const auto [u1, v1, u2, v2] = Rectangle(box, side);
+    const auto [u1, v1, u2, v2] = FaceRectangle(box, side);
     const std::array<Vec2, 4> uvs = {{{u1, v1}, {u2, v1}, {u2, v2}, {u1, v2}}};
     std::array<ModelVertex, 4> corners{};
     for (std::size_t i = 0; i < 4; ++i) {

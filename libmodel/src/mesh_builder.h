@@ -7,6 +7,9 @@
 
 namespace emberbox::model {
 
+/// u1, v1, u2, v2 in texels, before any mirroring.
+[[nodiscard]] Vec4 FaceRectangle(const BoxRecord& box, Side side);
+
 /// Collects faces, and then lays them out by material.
 class MeshBuilder {
  public:

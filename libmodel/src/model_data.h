@@ -73,6 +73,9 @@ inline float UnsetValue(const SettingRecord& setting) {
 [[nodiscard]] std::unique_ptr<Data> MakeData(std::shared_ptr<const Rig> shared,
                                              std::span<const float> results);
 
+/// The rig's boxes as they are with these values, one for each setting.
+[[nodiscard]] std::vector<BoxRecord> ShapedBoxes(const Rig& rig, std::span<const float> values);
+
 /// `base` as it is with these values, one for each setting, and these valid skin boxes.
 [[nodiscard]] ModelPtr FindVariant(const ModelPtr& base, std::span<const float> values,
                                    std::span<const SkinBox> skin_boxes);

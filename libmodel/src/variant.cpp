@@ -36,6 +36,13 @@ std::vector<float> RunShapeProgram(const Rig& rig, std::span<const float> values
   return results;
 }
 
+BoxRecord Shaped(BoxRecord box, std::span<const float> results) {
+  for (Number& number : box.numbers) {
+    if (number.row < results.size()) number.value = results[number.row];
+  }
+  return box;
+}
+
 BoxRecord MakeRecord(const SkinBox& skin_box, const Vec2& tex_size) {
   BoxRecord box;
   const auto set = [&](std::size_t first, std::span<const float> values) {
@@ -84,11 +91,8 @@ ModelPtr MakeVariant(const ModelPtr& model, std::span<const float> values,
 
   MeshBuilder builder;
   std::vector<bool> remade(base.shapes.size());
-  for (BoxRecord box : rig->boxes) {
-    for (Number& number : box.numbers) {
-      if (number.row < results.size()) number.value = results[number.row];
-    }
-    own.shapes[box.shape].frame = builder.AddBox(box);
+  for (const BoxRecord& box : rig->boxes) {
+    own.shapes[box.shape].frame = builder.AddBox(Shaped(box, results));
     remade[box.shape] = true;
   }
   for (const Face& face : base.faces) {
@@ -103,6 +107,14 @@ ModelPtr MakeVariant(const ModelPtr& model, std::span<const float> values,
 }
 
 }  // namespace
+
+std::vector<BoxRecord> ShapedBoxes(const Rig& rig, std::span<const float> values) {
+  const std::vector<float> results = RunShapeProgram(rig, values);
+  std::vector<BoxRecord> boxes;
+  boxes.reserve(rig.boxes.size());
+  for (const BoxRecord& box : rig.boxes) boxes.push_back(Shaped(box, results));
+  return boxes;
+}
 
 ModelPtr FindVariant(const ModelPtr& base, std::span<const float> values,
                      std::span<const SkinBox> skin_boxes) {

@@ -6,11 +6,11 @@
 #include <set>
 #include <string>
 
+#include "bake/clip_baker.h"
+#include "bake/quaternion.h"
 #include "emberbox/converters/names.h"
 #include "emberbox/converters/posed_faces.h"
-#include "gltf/clip_baker.h"
 #include "gltf/document.h"
-#include "gltf/quaternion.h"
 #include "mesh_export.h"
 #include "writers.h"
 
@@ -18,6 +18,9 @@ namespace emberbox::converters {
 namespace gltf {
 namespace {
 
+using bake::BakedClip;
+using bake::BakedTrack;
+using bake::QuaternionOf;
 using tinygltf::Value;
 using FaceList = std::vector<const Face*>;
 
@@ -259,7 +262,7 @@ void Write(ExportJob& job, bool binary) {
   const std::optional<Player> posed = job.Pose(job.options().player.clip, job.options().time);
   const std::optional<Player> start = posed ? job.Pose("", 0) : std::nullopt;
   if (!start) return;
-  const std::vector<BakedClip> clips = BakeClips(*start->model(), *posed->pose(), job);
+  const std::vector<BakedClip> clips = bake::BakeClips(*start->model(), *posed->pose(), job);
   job.SetContent(SceneWriter(job, *posed).Write(clips, binary));
 }
 

@@ -94,6 +94,7 @@ struct Build {
   Formulas defaults{*this, Formulas::Mode::kDefaults};
   Formulas rest{*this, Formulas::Mode::kRows};
   std::vector<vm::Node> shape_results;
+  bool keeps_all_boxes = false;  ///< Not only those that vary.
 
   Range AddText(std::string_view text);
   std::uint32_t AddRow() { return tables.header.rows++; }
@@ -130,6 +131,10 @@ struct Build {
 [[nodiscard]] const format::Type& ObjectTypeOf(const format::Type& parent, std::string_view field);
 /// The same for a field of the file.
 [[nodiscard]] const format::Type& FileFieldType(std::string_view field);
+
+// compile_model.cpp
+/// Runs every step. False after an error.
+[[nodiscard]] bool RunBuild(Build& build, Json definition);
 
 // settings.cpp
 void DeclareSymbols(Build& build, Unit& unit);

@@ -86,22 +86,27 @@ void Compile(Build& build) {
 
 }  // namespace
 
-ModelPtr CompileModel(Json definition, LoadContext& context, const EffectLinker& linker) {
-  const StandardFloatMode float_mode;
-  const std::size_t errors = context.diagnostics().error_count();
+bool model::RunBuild(Build& build, Json definition) {
+  const std::size_t errors = build.diagnostics.error_count();
   const Span place = definition.span();
-  Build build(context);
-  build.linker = linker;
   Unit& root = build.units.emplace_back();
   if (place.source != nullptr) root.path = place.source->path();
-  if (!Read(build, root, std::move(definition))) return nullptr;
+  if (!Read(build, root, std::move(definition))) return false;
   Declare(build, root);
   // Declaring a unit adds those that it carries.
   for (std::size_t i = 1; i < build.units.size() && !build.refused; ++i) {
     if (ReadCarried(build, build.units[i])) Declare(build, build.units[i]);
   }
   if (!build.refused) Compile(build);
-  if (context.diagnostics().error_count() != errors) return nullptr;
+  return build.diagnostics.error_count() == errors;
+}
+
+ModelPtr CompileModel(Json definition, LoadContext& context, const EffectLinker& linker) {
+  const StandardFloatMode float_mode;
+  const Span place = definition.span();
+  Build build(context);
+  build.linker = linker;
+  if (!RunBuild(build, std::move(definition))) return nullptr;
 
   Result<ModelPtr> opened = OpenModel(WriteTables(std::exchange(build.tables, {}), build.programs),
                                       std::move(build.textures), std::move(build.effects));

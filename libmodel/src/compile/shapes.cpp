@@ -243,7 +243,9 @@ class ShapeCompiler {
         std::ranges::any_of(std::span(box.numbers).subspan(BoxRecord::kSize, 3),
                             [](const Number& size) { return size.value > 0 && size.value < 1; });
     geometry_.shapes.back().frame = builder_.AddBox(box);
-    if (std::ranges::any_of(box.numbers, &Number::varies)) build_.tables.boxes.push_back(box);
+    if (build_.keeps_all_boxes || std::ranges::any_of(box.numbers, &Number::varies)) {
+      build_.tables.boxes.push_back(box);
+    }
   }
 
   void AddPolygon(const Json& polygon, std::span<const Vec3> points, const Inherited& from,

@@ -1,4 +1,4 @@
-#include "gltf/clip_baker.h"
+#include "bake/clip_baker.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include "emberbox/animator.h"
 #include "emberbox/internal/text.h"
 
-namespace emberbox::converters::gltf {
+namespace emberbox::converters::bake {
 namespace {
 
 constexpr double kSamplesPerSecond = 240;
@@ -43,7 +43,7 @@ class ClipBaker {
         std::clamp(budget / static_cast<double>(model_.parts().size() + 1), 2.0, kMostSamples);
   }
 
-  std::vector<BakedTrack> Bake(const ModelPose& rest) {
+  Recording Record() {
     ChooseDuration();
     if (duration_ * kSamplesPerSecond > most_samples_) {
       Warning(fmt::format("is too large to sample {} times a second, so it is less exact",
@@ -54,6 +54,11 @@ class ClipBaker {
       const double finer = std::min(std::ceil(turn / kLargestTurnPerSample), 16.0F);
       recording = Recording(instance_, index_, Samples(kSamplesPerSecond * finer), scrub_);
     }
+    return recording;
+  }
+
+  std::vector<BakedTrack> Bake(const ModelPose& rest) {
+    const Recording recording = Record();
     if (recording.colors_change) Warning("changes a material's colour, which stays fixed in glTF");
     if (clip_.automatic && recording.still()) return {};  // The nodes are in this pose already.
     std::vector<BakedTrack> tracks = Fit(recording, rest);
@@ -202,6 +207,10 @@ class ClipBaker {
 
 }  // namespace
 
+Recording RecordClip(const ModelInstance& instance, std::uint32_t clip, ExportJob& job) {
+  return ClipBaker(instance, clip, job).Record();
+}
+
 std::vector<BakedClip> BakeClips(const ModelInstance& instance, const ModelPose& rest,
                                  ExportJob& job) {
   std::vector<BakedClip> clips;
@@ -212,4 +221,4 @@ std::vector<BakedClip> BakeClips(const ModelInstance& instance, const ModelPose&
   return clips;
 }
 
-}  // namespace emberbox::converters::gltf
+}  // namespace emberbox::converters::bake

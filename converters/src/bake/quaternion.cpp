@@ -1,11 +1,11 @@
-#include "gltf/quaternion.h"
+#include "bake/quaternion.h"
 
 #include <cmath>
 #include <numbers>
 
 #include "emberbox/internal/exact_math.h"
 
-namespace emberbox::converters::gltf {
+namespace emberbox::converters::bake {
 namespace {
 
 float Dot(const Vec4& a, const Vec4& b) {
@@ -54,4 +54,4 @@ float SmallAngleBetween(const Vec4& a, const Vec4& b) {
   return Length(Mix(a, 1, Nearest(b, a), -1)) * 360 / std::numbers::pi_v<float>;
 }
 
-}  // namespace emberbox::converters::gltf
+}  // namespace emberbox::converters::bake

@@ -8,7 +8,7 @@
 
 #include "emberbox/model_instance.h"
 
-namespace emberbox::converters::gltf {
+namespace emberbox::converters::bake {
 
 /// A moment at which to look at a clip.
 struct Sample {
@@ -56,4 +56,4 @@ struct Recording {
   bool colors_change = false;
 };
 
-}  // namespace emberbox::converters::gltf
+}  // namespace emberbox::converters::bake

@@ -1,26 +1,26 @@
-#include "gltf/key_fitter.h"
+#include "bake/key_fitter.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "gltf/quaternion.h"
+#include "bake/quaternion.h"
 
-namespace emberbox::converters::gltf {
+namespace emberbox::converters::bake {
 namespace {
 
 /// A player takes the short way between two keys, so they must be well under half a turn apart.
-constexpr float kLargestTurn = 90;
+/// This near, one that blends quaternions in a straight line, as Blender does, is 0.04 degrees off.
+constexpr float kLargestTurn = 30;
 
 class Fitter {
  public:
-  Fitter(const Series<Vec3>& series, Channel channel, std::span<const Sample> samples)
+  Fitter(const Series<Vec3>& series, bool rotation, float tolerance,
+         std::span<const Sample> samples)
       : series_(series),
         samples_(samples),
-        rotation_(channel == Channel::kRot),
-        tolerance_(rotation_                  ? kDegreeTolerance
-                   : channel == Channel::kPos ? kPixelTolerance
-                                              : kScaleTolerance),
+        rotation_(rotation),
+        tolerance_(tolerance),
         kept_(samples.size()) {
     values_.reserve(samples.size());
     for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -136,7 +136,15 @@ class Fitter {
 
 Keys FitKeys(const Series<Vec3>& series, Channel channel, std::span<const Sample> samples,
              std::span<const float> wanted, bool loops) {
-  return Fitter(series, channel, samples).Fit(wanted, loops);
+  const float tolerance = channel == Channel::kRot   ? kDegreeTolerance
+                          : channel == Channel::kPos ? kPixelTolerance
+                                                     : kScaleTolerance;
+  return Fitter(series, channel == Channel::kRot, tolerance, samples).Fit(wanted, loops);
+}
+
+Keys FitLines(const Series<Vec3>& series, float tolerance, std::span<const Sample> samples,
+              std::span<const float> wanted, bool loops) {
+  return Fitter(series, false, tolerance, samples).Fit(wanted, loops);
 }
 
 Keys FitVisibility(const Series<bool>& drawn, std::span<const Sample> samples) {
@@ -150,4 +158,4 @@ Keys FitVisibility(const Series<bool>& drawn, std::span<const Sample> samples) {
   return keys;
 }
 
-}  // namespace emberbox::converters::gltf
+}  // namespace emberbox::converters::bake

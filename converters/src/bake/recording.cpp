@@ -1,4 +1,4 @@
-#include "gltf/recording.h"
+#include "bake/recording.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "emberbox/animator.h"
 
-namespace emberbox::converters::gltf {
+namespace emberbox::converters::bake {
 namespace {
 
 constexpr auto kRot = static_cast<std::size_t>(Channel::kRot);
@@ -87,4 +87,4 @@ bool Recording::RepeatsAfter(std::size_t lag) const {
   return true;
 }
 
-}  // namespace emberbox::converters::gltf
+}  // namespace emberbox::converters::bake

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "bake/recording.h"
 #include "emberbox/model.h"
-#include "gltf/recording.h"
 
-namespace emberbox::converters::gltf {
+namespace emberbox::converters::bake {
 
 /// How far fitted keys may be from any sample. docs/formats.md states the bounds that follow.
 inline constexpr float kPixelTolerance = 0.004F;
@@ -26,7 +26,12 @@ struct Keys {
                            std::span<const Sample> samples, std::span<const float> wanted,
                            bool loops);
 
+/// The same for a tool that interpolates each axis by itself, so angles stay angles.
+[[nodiscard]] Keys FitLines(const Series<Vec3>& series, float tolerance,
+                            std::span<const Sample> samples, std::span<const float> wanted,
+                            bool loops);
+
 /// Step keys of scale: 1 while `drawn`, else 0.
 [[nodiscard]] Keys FitVisibility(const Series<bool>& drawn, std::span<const Sample> samples);
 
-}  // namespace emberbox::converters::gltf
+}  // namespace emberbox::converters::bake

@@ -4,7 +4,7 @@
 
 /// Unit quaternions as (x, y, z, w). They use our own trigonometry, so that exports have the same
 /// bytes on every system.
-namespace emberbox::converters::gltf {
+namespace emberbox::converters::bake {
 
 /// Of Rz * Ry * Rx.
 [[nodiscard]] Vec4 QuaternionOf(const Vec3& degrees);
@@ -18,4 +18,4 @@ namespace emberbox::converters::gltf {
 /// The angle between two rotations, in degrees. It is accurate only while it is small.
 [[nodiscard]] float SmallAngleBetween(const Vec4& a, const Vec4& b);
 
-}  // namespace emberbox::converters::gltf
+}  // namespace emberbox::converters::bake
