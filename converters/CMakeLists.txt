@@ -19,6 +19,7 @@ emberbox_add_library(emberbox_converters
   src/bake/key_fitter.cpp
   src/bake/quaternion.cpp
   src/bake/recording.cpp
+  src/bbmodel/animation_writer.cpp
   src/bbmodel/animations.cpp
   src/bbmodel/bbmodel.cpp
   src/bbmodel/cube.cpp
@@ -26,6 +27,10 @@ emberbox_add_library(emberbox_converters
   src/bbmodel/materials.cpp
   src/bbmodel/mesh.cpp
   src/bbmodel/outliner.cpp
+  src/bbmodel/writer.cpp
+  src/bedrock/animation_writer.cpp
+  src/bedrock/atlas.cpp
+  src/bedrock/model_writer.cpp
   src/bedrock/resource_pack.cpp
   src/bedrock_particle/copy.cpp
   src/bedrock_particle/discs.cpp
@@ -63,8 +68,12 @@ emberbox_add_library(emberbox_converters
   src/luanti/probe.cpp
   src/luanti/script.cpp
   src/luanti/table_reader.cpp
+  src/editable/animation.cpp
+  src/editable/figure.cpp
+  src/editable/keys.cpp
   src/gltf/document.cpp
   src/gltf/gltf_writer.cpp
+  src/gltf/skin.cpp
   src/import/keys.cpp
   src/import/neighbours.cpp
   src/import/part_tree.cpp
@@ -90,6 +99,7 @@ add_executable(emberbox_cli
   cli/ordered_work.cpp
   cli/pack_command.cpp
   cli/play_options.cpp
+  cli/progress.cpp
   cli/session.cpp)
 set_target_properties(emberbox_cli PROPERTIES OUTPUT_NAME emberbox)
 target_link_libraries(emberbox_cli PRIVATE emberbox_converters CLI11::CLI11 Threads::Threads)

@@ -58,6 +58,8 @@ class ConvertCommand final : public Command {
                      "Meshes: the way that the model faces");
     arguments.Number("--duration", "SECONDS", duration_, 0.001, 600,
                      "glTF: how much to bake of a clip that has no length");
+    arguments.Flag("--skinned", skinned_,
+                   "glTF: one skinned mesh, in place of a mesh on each node");
     depfile_.Declare(arguments);
   }
 
@@ -97,7 +99,8 @@ class ConvertCommand final : public Command {
                                             .time = play_.time().value_or(0),
                                             .duration = duration_,
                                             .scale = static_cast<float>(scale_),
-                                            .face_minus_z = forward_ == "-z"};
+                                            .face_minus_z = forward_ == "-z",
+                                            .skinned = skinned_};
     conversion.files = PrepareExport(conversion.opened, conversion.output, options, diagnostics);
   }
 
@@ -200,6 +203,7 @@ class ConvertCommand final : public Command {
   double scale_ = 1;
   std::string forward_ = "+z";
   double duration_ = 0;
+  bool skinned_ = false;
   Depfile depfile_;
 };
 

@@ -11,8 +11,10 @@
 
 #include "emberbox/headless_gl.h"
 #include "emberbox/internal/files.h"
+#include "emberbox/internal/image.h"
 #include "emberbox/internal/text.h"
 #include "pictures/film.h"
+#include "pictures/uv_template.h"
 #include "play_options.h"
 #include "render_options.h"
 #include "session.h"
@@ -59,6 +61,7 @@ class RenderCommand final : public Command {
     render_.Check(output);
     const std::vector<AssetSource> sources = FindSources(session);
     if (session.failed()) return;
+    if (render_.uv_template()) return WriteTemplate(sources, output, session);
     pictures::FilmOptions options = render_.Resolve(output, contact_);
     options.time = play_.time();
 
@@ -84,8 +87,15 @@ class RenderCommand final : public Command {
     for (std::size_t i = 0; i < shots.size(); ++i) {
       if (shots[i].is_blank()) WarnOfBlank(shots[i], opened[i].path, session.diagnostics());
     }
-    const OutputFile file{output, std::move(film->file)};
-    if (session.Write({&file, 1}, inputs)) session.Print(Describe(*film, shots.size()));
+    std::vector<OutputFile> files;
+    files.push_back({output, std::move(film->file)});
+    if (options.kind == pictures::FilmOptions::Kind::kFlipbook) {
+      const std::string data =
+          DescribeFlipbook(PathToUtf8(output.filename()), *film, shots[0], options);
+      files.push_back({std::filesystem::path(output).replace_extension(".flipbook.json"),
+                       {data.begin(), data.end()}});
+    }
+    if (session.Write(files, inputs)) session.Print(Describe(*film, shots.size()));
   }
 
  private:
@@ -99,6 +109,36 @@ class RenderCommand final : public Command {
     auto chosen = converters::ChooseAsset(found, play_.asset(), first, session.diagnostics());
     if (!chosen) return {};
     return {*std::move(chosen)};
+  }
+
+  void WriteTemplate(std::span<const AssetSource> sources, const std::filesystem::path& output,
+                     Session& session) const {
+    if (contact_) throw UsageError("--uv-template draws one model; give one file, or --asset");
+    Diagnostics& diagnostics = session.diagnostics();
+    const OpenedAsset opened = session.Open(sources.front(), diagnostics);
+    if (!opened.asset) return;
+    const std::optional<Player> player =
+        MakePlayer(opened, play_.Resolve(*opened.asset), diagnostics);
+    if (!player) return;
+    Result<pictures::Picture> picture = DrawTemplate(*player);
+    if (!picture) return diagnostics.Add(FileError(opened.path, picture.error()));
+    const OutputFile file{output, EncodePng(MakeTexture({}, picture->width, picture->height,
+                                                        std::move(picture->rgba)))};
+    if (!session.Write({&file, 1}, opened.dependencies)) return;
+    session.Print(Describe({.width = picture->width, .height = picture->height}, 1));
+  }
+
+  [[nodiscard]] Result<pictures::Picture> DrawTemplate(const Player& player) const {
+    if (player.model() == nullptr) return Failure("this is an effect, which has no UV layout");
+    const Model& model = *player.model()->model();
+    if (const std::optional<std::uint32_t> material = model.FindMaterial(render_.material())) {
+      const auto [width, height] = render_.template_size();
+      return pictures::DrawUvTemplate(model, *material, width, height);
+    }
+    std::vector<std::string> names;
+    for (const Material& material : model.materials()) names.emplace_back(material.name);
+    return Failure("there is no material " + Quote(render_.material()) +
+                   DidYouMean(render_.material(), names));
   }
 
   /// The assets of a contact sheet differ, so each takes only the options that it has.

@@ -138,6 +138,9 @@ void RenderArguments::Declare(Arguments& arguments) {
       "--sweep", "NAME=FROM:TO",
       [this](const std::string& text) { sweeps_.push_back(ReadSweep(text)); },
       "Change a param or input over the frames; repeatable");
+  arguments.Flag("--loop", film_.loop, "Fade the end of a GIF or flipbook into its start");
+  arguments.Flag("--uv-template", uv_template_, "Draw a model's labelled UV layout, to paint on");
+  arguments.Text("--material", "NAME", material_, "The material that --uv-template shows");
   arguments.Integer("--columns", "N", film_.columns, 1, 256,
                     "Assets in each row of a contact sheet, or else views");
   DeclareCamera(arguments);
@@ -178,6 +181,12 @@ void RenderArguments::Check(const std::filesystem::path& output) const {
   refuse(!gif && !sheet_ &&
              (film_.duration || film_.rate || film_.camera.turntable || !sweeps_.empty()),
          "--duration, --fps, --turntable and --sweep need a .gif or --sheet");
+  refuse(film_.loop && !gif && !sheet_, "--loop needs a .gif or --sheet");
+  refuse(film_.loop && (film_.camera.turntable || !sweeps_.empty()),
+         "--loop cannot go with --turntable or --sweep, which come round by themselves");
+  refuse(uv_template_ && (gif || sheet_ || !views_.empty()),
+         "--uv-template makes one .png, with no --sheet or --views");
+  refuse(!uv_template_ && !material_.empty(), "--material needs --uv-template");
   refuse(sheet_ && film_.duration && film_.rate,
          "with --sheet, give --duration or --fps, not both");
   refuse(sheet_ && (views_.size() > 1 || film_.columns > 0),

@@ -22,6 +22,12 @@ class RenderArguments {
                                               bool contact) const;
 
   [[nodiscard]] const std::vector<pictures::Sweep>& sweeps() const { return sweeps_; }
+  [[nodiscard]] bool uv_template() const { return uv_template_; }
+  /// The template's material, and the most pixels that it may have.
+  [[nodiscard]] std::string material() const { return material_.empty() ? "default" : material_; }
+  [[nodiscard]] std::array<int, 2> template_size() const {
+    return size_.value_or(std::array{1024, 1024});
+  }
   [[nodiscard]] const std::string& focus() const { return film_.camera.focus; }
 
  private:
@@ -36,6 +42,8 @@ class RenderArguments {
   std::vector<pictures::Sweep> sweeps_;
   std::string antialias_ = "2";
   bool flat_ = false;
+  bool uv_template_ = false;
+  std::string material_;
 };
 
 }  // namespace emberbox::cli

@@ -15,6 +15,7 @@
 #include "emberbox/internal/json.h"
 #include "emberbox/internal/text.h"
 #include "ordered_work.h"
+#include "progress.h"
 
 namespace emberbox::cli {
 namespace {
@@ -150,13 +151,16 @@ std::size_t Session::ForEach(std::size_t count, const Step& work, const Step& fi
   };
   std::size_t failures = 0;
   const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  Progress progress(count);
   RunInOrder(
       count, threads_ > 0 ? std::min<std::size_t>(threads_, cores) : cores,
       [&](std::size_t i) { attempt(work, i); },
       [&](std::size_t i) {
+        progress.Hide();
         attempt(finish, i);
         failures += Fails(reports[i]) ? 1 : 0;
         Report(std::exchange(reports[i], {}));
+        progress.Show(i + 1, failures);
       });
   return failures;
 }

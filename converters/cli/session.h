@@ -53,7 +53,7 @@ class Session {
 
   /// Calls `work` for each index below `count`, on up to --threads threads, each call with
   /// diagnostics of its own. As they end, on this thread and in order of index, it calls `finish`,
-  /// if there is one, and reports them. Returns how many failed.
+  /// if there is one, and reports them. A terminal shows the progress. Returns how many failed.
   using Step = std::function<void(std::size_t index, Diagnostics& diagnostics)>;
   std::size_t ForEach(std::size_t count, const Step& work, const Step& finish = {});
 

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "emberbox/internal/image.h"
+#include "emberbox/internal/json.h"
 #include "pictures/gif_encoder.h"
 #include "pictures/sheet.h"
 
@@ -45,6 +47,16 @@ int FrameCount(double duration, const FilmOptions& options) {
   return static_cast<int>(std::clamp(frames, 1.0, 1e9));
 }
 
+/// How many frames come before the first, for the last ones to fade into.
+int LeadIn(const Shot& shot, const Film& film, const FilmOptions& options) {
+  const Timing& timing = shot.timing();
+  const bool whole =
+      timing.ends && !options.time && std::abs(film.duration - timing.duration) < 1e-6;
+  if (!options.loop || (whole && !options.contact)) return 0;
+  const std::int64_t room = kMaxPixels / (std::int64_t{film.width} * film.height);
+  return static_cast<int>(std::min<std::int64_t>(film.frames / 2, room));
+}
+
 std::vector<double> Times(const Shot& shot, const Film& film, const FilmOptions& options) {
   const Timing& timing = shot.timing();
   // Where the length is not the effect's own choice, one that ends is played again to fill it.
@@ -52,9 +64,11 @@ std::vector<double> Times(const Shot& shot, const Film& film, const FilmOptions&
                        (options.contact || options.camera.turntable);
   const double period =
       film.duration / std::max(std::floor(film.duration / timing.duration + 1e-6), 1.0);
-  const double start = options.time.value_or(options.contact && !repeats ? timing.telling : 0);
+  double start = options.time.value_or(options.contact && !repeats ? timing.telling : 0);
+  // An endless effect is left to fill up first.
+  if (options.loop && !options.time && !timing.ends) start = timing.duration;
   std::vector<double> times;
-  for (int frame = 0; frame < film.frames; ++frame) {
+  for (int frame = 0; frame < film.frames + LeadIn(shot, film, options); ++frame) {
     const double elapsed = film.duration * frame / film.frames;
     times.push_back(start + (repeats ? std::fmod(elapsed, period) : elapsed));
   }
@@ -114,28 +128,40 @@ Result<Film> MakeFilm(std::span<Shot> shots, const FilmOptions& options, Preview
   if (const Result<> size = CheckSize(sheet, animated ? film.frames : 1); !size) {
     return Failure(size.error());
   }
+  Picture picture = sheet.Blank();
+  film.width = picture.width;
+  film.height = picture.height;
   for (Shot& shot : shots) {
     shot.Plan(Times(shot, film, options), options.camera,
               options.kind == Kind::kStill && !options.contact);
   }
 
-  Picture picture = sheet.Blank();
-  film.width = picture.width;
-  film.height = picture.height;
   std::optional<GifEncoder> gif;
   if (animated) gif.emplace();
-  for (int frame = 0; frame < film.frames; ++frame) {
-    if (options.progress && !options.progress(static_cast<double>(frame) / film.frames)) {
+  const int lead = LeadIn(shots.front(), film, options);
+  std::deque<Picture> lead_in;  // Its cells, in the order that they were drawn.
+  for (int frame = -lead; frame < film.frames; ++frame) {
+    if (options.progress && !options.progress(static_cast<double>(frame + lead) / (film.frames + lead))) {
       return Failure("it was cancelled");
     }
-    int cell = options.kind == Kind::kFlipbook ? frame : 0;
+    int index = options.kind == Kind::kFlipbook ? frame : 0;
+    const int faded = frame + 1 - (film.frames - lead);
     for (Shot& shot : shots) {
       for (std::size_t angle = 0; angle < options.camera.angles.size(); ++angle) {
-        if (!shot.Draw(frame, angle, preview, options.look)) return Failure(preview.error());
-        sheet.Put({options.look.width, options.look.height, preview.Read()}, cell++, picture);
+        if (!shot.Draw(frame + lead, angle, preview, options.look)) return Failure(preview.error());
+        Picture cell{options.look.width, options.look.height, preview.Read()};
+        if (frame < 0) {
+          lead_in.push_back(std::move(cell));
+          continue;
+        }
+        if (faded > 0) {
+          cell.FadeTo(lead_in.front(), static_cast<float>(faded) / static_cast<float>(lead + 1));
+          lead_in.pop_front();
+        }
+        sheet.Put(cell, index++, picture);
       }
     }
-    if (gif) gif->Add(picture);
+    if (gif && frame >= 0) gif->Add(picture);
   }
   Result<Bytes> file =
       gif ? gif->Finish(film.duration)
@@ -143,6 +169,32 @@ Result<Film> MakeFilm(std::span<Shot> shots, const FilmOptions& options, Preview
   if (!file) return Failure(file.error());
   film.file = *std::move(file);
   return film;
+}
+
+std::string DescribeFlipbook(std::string_view image, const Film& film, const Shot& shot,
+                             const FilmOptions& options) {
+  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4 + 0.0; };
+  const double aspect = options.camera.fit.aspect;
+  const double height = shot.camera(0).ViewHeight();
+  const Camera camera = shot.camera(0).ToCamera();
+  const std::array<float, 16> matrix = camera.ViewProjection(static_cast<float>(aspect));
+  const auto origin = [&](std::size_t row) {
+    return matrix[12 + row] - matrix[row] * camera.eye[0] - matrix[4 + row] * camera.eye[1] -
+           matrix[8 + row] * camera.eye[2];
+  };
+  Json data;
+  data.Set("image", image);
+  data.Set("columns", options.columns);
+  data.Set("rows", options.rows);
+  data.Set("frames", film.frames);
+  data.Set("frameSize", std::array{options.look.width, options.look.height});
+  data.Set("duration", rounded(film.duration));
+  data.Set("fps", rounded(film.frames / film.duration));
+  data.Set("loop", options.loop);
+  data.Set("worldSize", std::array{rounded(height * aspect), rounded(height)});
+  data.Set("origin", std::array{rounded(0.5 + origin(0) / origin(3) / 2),
+                                rounded(0.5 - origin(1) / origin(3) / 2)});
+  return WriteJson(data);
 }
 
 }  // namespace emberbox::pictures

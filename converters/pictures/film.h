@@ -4,6 +4,8 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "emberbox/internal/result.h"
 #include "emberbox/preview.h"
@@ -27,6 +29,7 @@ struct FilmOptions {
   std::optional<double> time;
   std::optional<double> duration;
   std::optional<double> rate;  ///< Frames a second.
+  bool loop = false;           ///< The end fades into what comes just before the start.
   CameraPlan camera;
   PreviewOptions look;  ///< Its size is that of one cell.
   /// Told the share that is done, before each frame. False gives up, with an error.
@@ -44,5 +47,9 @@ struct Film {
 /// Plans `shots`, of which there is at least one, draws them with `preview` and encodes the file.
 [[nodiscard]] Result<Film> MakeFilm(std::span<Shot> shots, const FilmOptions& options,
                                     Preview& preview);
+
+/// JSON that tells a game how to cut up, time, size and place the flipbook in the file `image`.
+[[nodiscard]] std::string DescribeFlipbook(std::string_view image, const Film& film,
+                                           const Shot& shot, const FilmOptions& options);
 
 }  // namespace emberbox::pictures

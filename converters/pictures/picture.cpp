@@ -1,6 +1,7 @@
 #include "pictures/picture.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 namespace emberbox::pictures {
@@ -32,6 +33,20 @@ void Picture::Paste(const Picture& other, int left, int top) {
   for (int y = std::max(top, 0); columns > 0 && y < std::min(top + other.height, height); ++y) {
     std::copy_n(other.rgba.begin() + Offset(other, x - left, y - top), columns * 4,
                 rgba.begin() + Offset(*this, x, y));
+  }
+}
+
+void Picture::FadeTo(const Picture& other, float share) {
+  for (std::size_t at = 0; at < rgba.size(); at += 4) {
+    const float ours = static_cast<float>(rgba[at + 3]) * (1 - share);
+    const float theirs = static_cast<float>(other.rgba[at + 3]) * share;
+    if (ours + theirs == 0) continue;
+    for (std::size_t i = at; i < at + 3; ++i) {
+      const float light =
+          static_cast<float>(rgba[i]) * ours + static_cast<float>(other.rgba[i]) * theirs;
+      rgba[i] = static_cast<std::uint8_t>(std::lround(light / (ours + theirs)));
+    }
+    rgba[at + 3] = static_cast<std::uint8_t>(std::lround(ours + theirs));
   }
 }
 

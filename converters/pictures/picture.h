@@ -20,6 +20,8 @@ struct Picture {
   /// Both replace pixels, and leave out whatever falls outside.
   void Fill(int left, int top, int columns, int rows, const Color& color);
   void Paste(const Picture& other, int left, int top);
+  /// Fades `share` of the way to a picture of the same size. Colour counts by its alpha.
+  void FadeTo(const Picture& other, float share);
 };
 
 }  // namespace emberbox::pictures

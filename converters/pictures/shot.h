@@ -50,6 +50,8 @@ class Shot {
   /// Whether there is nothing to see in any frame.
   [[nodiscard]] bool is_blank() const { return blank_; }
 
+  [[nodiscard]] const OrbitCamera& camera(std::size_t angle) const { return cameras_[angle]; }
+
   bool Draw(std::size_t frame, std::size_t angle, Preview& preview, const PreviewOptions& options);
 
  private:

@@ -47,7 +47,7 @@ std::optional<Player> ExportJob::Pose(const std::string& clip, double time) {
 void ExportJob::WarnOfMeshOptions() {
   const PlayerOptions& player = options_.player;
   if (!player.clip.empty() || !player.settings.empty() || player.seed != 0 || options_.time != 0 ||
-      options_.duration != 0 || options_.scale != 1 || options_.face_minus_z) {
+      options_.duration != 0 || options_.scale != 1 || options_.face_minus_z || options_.skinned) {
     Warning(
         "poses, settings, scale and facing apply only to glTF and OBJ, so it is written as it is");
   }
@@ -105,6 +105,21 @@ std::string ExportJob::Reserve(std::string_view label, std::string_view extensio
     used_.insert(ToLower(name));
     return name;
   }
+}
+
+fs::path ExportJob::Sibling(std::string_view extension) const {
+  return Beside(NameOfFile(path_).append(extension));
+}
+
+void ExportJob::AttachSibling(std::string_view extension, Bytes bytes) {
+  const fs::path path = Sibling(extension);
+  const std::string name = PathToUtf8(path.filename());
+  if (IsFree(name) || (!IsFree(file_name()) && !inputs_.Contains(path))) {
+    return Fill(name, std::move(bytes));
+  }
+  if (ReadFile(path) == bytes) return;
+  Warning(fmt::format("{} is in the way, so {} is written, which tools will not find by themselves",
+                      Quote(name), Quote(Attach("", extension, std::move(bytes)))));
 }
 
 void ExportJob::Fill(const std::string& name, Bytes bytes) {

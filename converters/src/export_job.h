@@ -49,6 +49,11 @@ class ExportJob {
                       std::string_view signature = {});
   void Fill(const std::string& name, Bytes bytes);
 
+  /// A file that the output does not name, but that tools find because it is called the same.
+  [[nodiscard]] std::filesystem::path Sibling(std::string_view extension) const;
+  /// Adds one. It replaces an earlier one only if the output does, and else warns of its number.
+  void AttachSibling(std::string_view extension, Bytes bytes);
+
   /// The attachments, then the output.
   [[nodiscard]] std::vector<OutputFile> TakeFiles();
 

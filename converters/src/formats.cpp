@@ -59,7 +59,7 @@ using Role = FileFormat::Role;
 
 constexpr auto kFormats = std::to_array<FileFormat>({
     {"bbmodel", "Blockbench project", ".bbmodel", AssetKind::kModel, bbmodel::Recognize,
-     bbmodel::Read},
+     bbmodel::Read, WriteBbmodel},
     {"model", "Emberbox model", ".model.json", AssetKind::kModel, LooksLikeModel, ReadOurs,
      WriteDefinition},
     {"fx", "Emberbox effect", ".fx.json", AssetKind::kEffect, LooksLikeEffect, ReadOurs,
@@ -71,6 +71,7 @@ constexpr auto kFormats = std::to_array<FileFormat>({
      .extension = ".geo.json",
      .kind = AssetKind::kModel,
      .recognize = bedrock::RecognizeGeometry,
+     .write = WriteBedrockGeometry,
      .read_source = bedrock::ReadGeometry,
      .list = bedrock::NameGeometries},
     {.name = "animation",
@@ -78,6 +79,7 @@ constexpr auto kFormats = std::to_array<FileFormat>({
      .extension = ".animation.json",
      .kind = AssetKind::kModel,
      .recognize = bedrock::RecognizeAnimations,
+     .write = WriteBedrockAnimations,
      .read_source = bedrock::ReadAnimations,
      .role = Role::kCompanion},
     {.name = "luanti",

@@ -150,6 +150,7 @@ class ObjWriter {
 }  // namespace
 
 void WriteObj(ExportJob& job) {
+  if (job.options().skinned) job.Warning("OBJ has no skeletons, so it is written with none");
   const std::optional<Player> player = job.Pose(job.options().player.clip, job.options().time);
   if (player) ObjWriter(job, *player).Write();
 }

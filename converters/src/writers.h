@@ -5,6 +5,9 @@
 /// The FileFormat::write functions.
 namespace emberbox::converters {
 
+void WriteBbmodel(ExportJob& job);
+void WriteBedrockAnimations(ExportJob& job);
+void WriteBedrockGeometry(ExportJob& job);
 void WriteDefinition(ExportJob& job);
 void WriteGlb(ExportJob& job);
 void WriteGltf(ExportJob& job);

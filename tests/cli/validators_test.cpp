@@ -37,6 +37,9 @@ TEST_F(Validators, KhronosAcceptsTheSamplesAndOddModels) {
     "animations": {"none": {}, "pose": {"parts": {"odd": {"rot": [180, 0, 0]}, "bare": {"visible": false}}}}})");
   Succeed("emberbox convert . " + samples_ +
           " -o out --to glb; emberbox convert . -o out --to gltf");
+  Succeed(
+      "emberbox convert odd.model.json empty.model.json emberbox:humanoid -o out/skinned --to glb "
+      "--skinned");
   EXPECT_TRUE(Exists("out/odd.glb"));
   Succeed(Validate("gltf", "out", "*.gl*"));
 

@@ -99,6 +99,17 @@ TEST_F(MeshExport, FacingTheOtherWayTurnsTheClipsToo) {
                           kBaked));
 }
 
+TEST_F(MeshExport, OneSkinnedMeshMovesAsTheNodesDo) {
+  const Opened boar = Boar();
+  Export(boar, folder_ / "a.glb", {.face_minus_z = true, .skinned = true});
+  const GltfFile file(folder_ / "a.glb");
+  EXPECT_EQ(file.json()["meshes"].items().size(), 1);
+  EXPECT_EQ(file.json()["skins"][0]["joints"].items().size(), boar.model().parts().size());
+  EXPECT_TRUE(SameCorners(boar.Posed(), file.Posed(Facing::kMinusZ)));
+  EXPECT_TRUE(SameCorners(boar.Posed({.clip = "trot"}, 0.31),
+                          file.Posed(Facing::kMinusZ, "trot", 0.31F), kBaked));
+}
+
 TEST_F(MeshExport, TheWholeModelsScaleAndYouthArrive) {
   const Opened calf = Open(folder_.Write("calf.model.json", R"({"scale": 1.5, "yOffset": 2,
     "young": {"headOffset": [0, 1, 2]}, "parts": [{"name": "body", "boxes": [{"size": [2, 2, 2]}],
@@ -216,7 +227,7 @@ TEST_F(MeshExport, AWheelTurnsAllTheWayRound) {
     for (std::size_t i = 4; i < q.size(); i += 4) {
       const float dot =
           q[i] * q[i - 4] + q[i + 1] * q[i - 3] + q[i + 2] * q[i - 2] + q[i + 3] * q[i - 1];
-      ASSERT_GE(dot, std::cos(std::numbers::pi / 4) - 1e-3) << "keys over 90 degrees apart";
+      ASSERT_GE(dot, std::cos(std::numbers::pi / 12) - 1e-3) << "keys over 30 degrees apart";
     }
   }
 }

@@ -139,6 +139,53 @@ TEST_F(CommandTest, AFlipbookHasOneCameraAndAlphaThatCarriesAddedLight) {
   }
 }
 
+TEST_F(CommandTest, AFlipbooksDataSizesAndPlacesItsFrames) {
+  const Picture sheet = Png("in/die.model.json --sheet 2x1 --size 100x80 --fps 8 --views front");
+  const Json data = SucceedWithJson("cat out.flipbook.json");
+  EXPECT_EQ(data["image"].string(), "out.png");
+  EXPECT_EQ(data["frames"].integer(), 2);
+  EXPECT_EQ(data["duration"].number(), 0.25);
+  // The die is a metre wide, and stands on the origin.
+  const Extent die = ExtentOf(Crop(sheet, 0, 0, 100, 80), {});
+  EXPECT_NEAR(100 / data["worldSize"][0].number(), die.right - die.left, 2);
+  EXPECT_NEAR(100 * data["origin"][0].number(), (die.left + die.right) / 2.0, 1);
+  EXPECT_NEAR(80 * data["origin"][1].number(), die.bottom, 1.5);
+}
+
+TEST_F(CommandTest, ALoopHasNoStepAtItsSeam) {
+  folder_.Write("fade.model.json", R"({"parts": [{"name": "a", "boxes": [{"size": [4, 4, 4]}]}],
+    "materials": {"default": {"color": ["q.life_time / 2", 0, 0, 1]}}})");
+  const auto largest_step = [&](const std::string& more) {
+    const Picture sheet =
+        Png("fade.model.json --sheet 16x1 --size 8x8 --duration 1 --flat --views front" + more);
+    const auto red = [&](int frame) { return int{sheet.rgba[4 * (4 * 128 + frame % 16 * 8 + 4)]}; };
+    int largest = 0;
+    for (int i = 0; i < 16; ++i) largest = std::max(largest, std::abs(red(i + 1) - red(i)));
+    return largest;
+  };
+  EXPECT_NEAR(largest_step(""), 255 * 15 / 32.0, 2);
+  EXPECT_NEAR(largest_step(" --time 0 --loop"), 255 / 32.0, 2);
+}
+
+TEST_F(CommandTest, AUvTemplateCoversTheUnwrapAndNamesItsFaces) {
+  folder_.Write("a.model.json", R"({"texSize": [32, 16],
+    "parts": [{"name": "crate", "texOffs": [2, 1], "boxes": [{"size": [6, 5, 4]}]}]})");
+  const Picture sheet = Png("a.model.json --uv-template --size 330x999");
+  ASSERT_EQ(std::pair(sheet.width, sheet.height), std::pair(320, 160));
+  for (int i = 0; i < 320 * 160; ++i) {
+    const int u = i % 320 / 10 - 2;
+    const int v = i / 320 / 10 - 1;
+    const bool used =
+        (v >= 0 && v < 4 && u >= 4 && u < 16) || (v >= 4 && v < 9 && u >= 0 && u < 20);
+    ASSERT_EQ(sheet.rgba[4 * i + 3], used ? 255 : 0) << u << " " << v;
+  }
+  const Picture front = Crop(sheet, 60, 50, 60, 50);
+  EXPECT_GT(std::ranges::count(front.rgba, 24), 40) << "the ink of its label";
+  EXPECT_EQ(Render("a.model.json --uv-template --material defualt -o b.png"), 1);
+  EXPECT_TRUE(Contains(errors_, "did you mean \"default\""));
+  EXPECT_EQ(Render("in/spark.fx.json --uv-template -o b.png"), 1);
+}
+
 TEST_F(CommandTest, AFolderGivesALabelledSheetWithEffectsUnderWay) {
   folder_.Write("in/late.fx.json",
                 R"({"emitters": [{"name": "e", "look": {"color": "#00ff00", "blend": "cutout"},

@@ -63,7 +63,7 @@ int Document::AddFloats(std::span<const float> values, std::size_t width, Use us
   tinygltf::Accessor accessor;
   accessor.bufferView = AddView(BytesOf(finite), of_vertices ? TINYGLTF_TARGET_ARRAY_BUFFER : 0);
   accessor.componentType = TINYGLTF_COMPONENT_TYPE_FLOAT;
-  accessor.type = kTypes.at(width - 1);
+  accessor.type = width == 16 ? TINYGLTF_TYPE_MAT4 : kTypes.at(width - 1);
   accessor.count = finite.size() / width;
   if (use == Use::kPositions || use == Use::kTimes) {
     accessor.minValues.assign(width, std::numeric_limits<double>::infinity());
@@ -73,6 +73,15 @@ int Document::AddFloats(std::span<const float> values, std::size_t width, Use us
       accessor.maxValues[i % width] = std::max<double>(accessor.maxValues[i % width], finite[i]);
     }
   }
+  return Add(gltf_.accessors, std::move(accessor));
+}
+
+int Document::AddJoints(const std::vector<std::uint16_t>& joints) {
+  tinygltf::Accessor accessor;
+  accessor.bufferView = AddView(BytesOf(joints), TINYGLTF_TARGET_ARRAY_BUFFER);
+  accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT;
+  accessor.type = TINYGLTF_TYPE_VEC4;
+  accessor.count = joints.size() / 4;
   return Add(gltf_.accessors, std::move(accessor));
 }
 

@@ -25,6 +25,8 @@ class Document {
   enum class Use : std::uint8_t { kPositions, kAttribute, kTimes, kKeyValues };
   /// `values` holds `width` floats for each element.
   int AddFloats(std::span<const float> values, std::size_t width, Use use);
+  /// Four for each vertex.
+  int AddJoints(const std::vector<std::uint16_t>& joints);
   int AddIndices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
   int AddMaterial(const Material& material, const MaterialPose& pose, const TexturePtr& texture);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <limits>
 #include <map>
 #include <set>
 #include <string>
@@ -11,6 +12,7 @@
 #include "emberbox/converters/names.h"
 #include "emberbox/converters/posed_faces.h"
 #include "gltf/document.h"
+#include "gltf/skin.h"
 #include "mesh_export.h"
 #include "writers.h"
 
@@ -75,6 +77,7 @@ class SceneWriter {
     scene.name = job_.asset().name;
     scene.nodes = {Add(nodes_, std::move(root_))};
     nodes_.back().name = names_.Claim(job_.asset().name.empty() ? "model" : job_.asset().name);
+    if (!skinned_faces_.empty()) scene.nodes.push_back(AddSkinnedMesh(scene.nodes[0]));
     document_.gltf().defaultScene = Add(document_.gltf().scenes, std::move(scene));
     return document_.Serialize(binary);
   }
@@ -129,13 +132,36 @@ class SceneWriter {
     }
     std::map<int, FaceList> faces;  // By node.
     for (const Face& face : model_.faces()) {
-      if (switched.contains(face.bone)) {
-        faces[SwitchNode(face)].push_back(&face);
-      } else if (pose_.IsDrawn(face)) {
-        faces[static_cast<int>(model_.bones()[face.bone].part)].push_back(&face);
-      }
+      if (!switched.contains(face.bone) && !pose_.IsDrawn(face)) continue;
+      const int node =
+          switched.contains(face.bone) ? SwitchNode(face) : static_cast<int>(PartOf(face));
+      (job_.options().skinned ? skinned_faces_ : faces[node]).push_back(&face);
     }
     for (const auto& [node, list] : faces) nodes_[node].mesh = AddMesh(nodes_[node].name, list);
+  }
+
+  [[nodiscard]] std::uint32_t PartOf(const Face& face) const {
+    return model_.bones()[face.bone].part;
+  }
+
+  /// Part i is joint i, and the nodes that show and hide come after. Returns the mesh's node.
+  int AddSkinnedMesh(int root) {
+    for (const Affine& bind : BindMatrices(pose_, to_output_)) {
+      joints_.push_back({static_cast<int>(joints_.size()), bind});
+    }
+    for (const auto& [bone, node] : switch_nodes_) {
+      switch_joints_[bone] = joints_.size();
+      joints_.push_back({node, joints_[model_.bones()[bone].part].bind});
+    }
+    if (joints_.size() > std::numeric_limits<std::uint16_t>::max()) {
+      job_.Error(
+          fmt::format("it needs {} joints, which is more than a skin can have", joints_.size()));
+    }
+    tinygltf::Node node;
+    node.name = names_.Claim(nodes_[root].name + "_mesh");
+    node.mesh = AddMesh(node.name, skinned_faces_);
+    node.skin = AddSkin(joints_, root, document_);
+    return Add(nodes_, std::move(node));
   }
 
   int SwitchNode(const Face& face) {
@@ -168,17 +194,30 @@ class SceneWriter {
     std::vector<float> positions;
     std::vector<float> normals;
     std::vector<float> uvs;
+    std::vector<std::uint16_t> joints;
+    std::vector<float> weights;
     std::vector<std::uint32_t> indices;
+    const bool skinned = !joints_.empty();
     const auto append = [](std::vector<float>& list, const auto& values) {
       list.insert(list.end(), values.begin(), values.end());
     };
     std::uint32_t count = 0;
     for (const Face* face : faces) {
-      for (const ModelVertex& vertex :
-           model_.vertices().subspan(face->first_vertex, face->corners)) {
-        append(positions, to_output_.Direction(vertex.position));
-        append(normals, TransformNormal(to_output_, vertex.normal));
+      const std::uint32_t part = PartOf(*face);
+      // A player turns a mirrored node's faces round, but not a mirrored joint's.
+      const bool mirrored = skinned && Mirrors(pose_.matrices[part]);
+      const Affine bind = skinned ? joints_[part].bind : Affine();
+      const auto own_joint = switch_joints_.find(face->bone);
+      const auto joint =
+          static_cast<std::uint16_t>(own_joint != switch_joints_.end() ? own_joint->second : part);
+      for (std::uint32_t i = 0; i < face->corners; ++i) {
+        const ModelVertex& vertex = CornerOf(model_, *face, i, mirrored);
+        append(positions, bind.Point(to_output_.Direction(vertex.position)));
+        append(normals, bind.Direction(TransformNormal(to_output_, vertex.normal)));
         append(uvs, PosedUv(vertex, pose_.materials[material]));
+        if (!skinned) continue;
+        joints.insert(joints.end(), {joint, 0, 0, 0});
+        append(weights, Vec4{1, 0, 0, 0});
       }
       for (std::uint32_t i = 2; i < face->corners; ++i) {
         indices.insert(indices.end(), {count, count + i - 1, count + i});
@@ -190,6 +229,11 @@ class SceneWriter {
     primitive.attributes["POSITION"] = document_.AddFloats(positions, 3, Document::Use::kPositions);
     primitive.attributes["NORMAL"] = document_.AddFloats(normals, 3, Document::Use::kAttribute);
     primitive.attributes["TEXCOORD_0"] = document_.AddFloats(uvs, 2, Document::Use::kAttribute);
+    if (skinned) {
+      primitive.attributes["JOINTS_0"] = document_.AddJoints(joints);
+      primitive.attributes["WEIGHTS_0"] =
+          document_.AddFloats(weights, 4, Document::Use::kAttribute);
+    }
     primitive.indices = document_.AddIndices(indices, count);
     primitive.material = MaterialIndex(material);
     return primitive;
@@ -256,6 +300,9 @@ class SceneWriter {
   UniqueNames names_;
   std::map<std::uint32_t, int> switch_nodes_;  // By bone.
   std::map<std::uint32_t, int> materials_;
+  FaceList skinned_faces_;
+  std::vector<Joint> joints_;
+  std::map<std::uint32_t, std::size_t> switch_joints_;  // By bone.
 };
 
 void Write(ExportJob& job, bool binary) {

@@ -23,6 +23,7 @@ struct ExportOptions {
   double duration = 0;
   float scale = 1;            ///< Mesh formats: units to the metre.
   bool face_minus_z = false;  ///< Mesh formats: turns the model round, as Blockbench exports it.
+  bool skinned = false;       ///< glTF: one mesh on a skeleton, in place of a mesh on each node.
   /// Our JSON formats: also copies the shipped textures that it names, so that they can be painted.
   bool copy_shipped = false;
 };
