@@ -74,7 +74,15 @@ emberbox_add_library(emberbox_converters
   src/gltf/document.cpp
   src/gltf/gltf_writer.cpp
   src/gltf/skin.cpp
+  src/java/asset_folders.cpp
+  src/java/block_reader.cpp
+  src/java/jem_reader.cpp
+  src/java/standard_parents.cpp
+  src/mesh/mesh_reader.cpp
+  src/skin/skin.cpp
+  src/skin/skin_readers.cpp
   src/import/keys.cpp
+  src/import/molang_check.cpp
   src/import/neighbours.cpp
   src/import/part_tree.cpp
   src/import/shapes.cpp
@@ -106,6 +114,10 @@ target_link_libraries(emberbox_cli PRIVATE emberbox_converters CLI11::CLI11 Thre
 # CLI11 takes several times as long to optimise as to compile, and runs for a millisecond.
 set_source_files_properties(cli/command.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+if(EMBERBOX_ASSIMP)
+  add_subdirectory(mesh_reader)
+endif()
 
 if(TARGET emberbox_render)
   add_subdirectory(pictures)

@@ -13,8 +13,12 @@
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/model_io.h"
 #include "emberbox/internal/text.h"
+#include "java/block_reader.h"
+#include "java/jem_reader.h"
 #include "luanti/luanti.h"
+#include "mesh/mesh_reader.h"
 #include "origin.h"
+#include "skin/skin_readers.h"
 #include "writers.h"
 
 namespace emberbox::converters {
@@ -57,6 +61,9 @@ void WriteLonePack(ExportJob& job) {
 
 using Role = FileFormat::Role;
 
+constexpr std::array<std::string_view, 1> kJemPart{".jpm"};
+constexpr std::array<std::string_view, 1> kPckExport{".png.txt"};
+
 constexpr auto kFormats = std::to_array<FileFormat>({
     {"bbmodel", "Blockbench project", ".bbmodel", AssetKind::kModel, bbmodel::Recognize,
      bbmodel::Read, WriteBbmodel},
@@ -95,10 +102,62 @@ constexpr auto kFormats = std::to_array<FileFormat>({
      luanti::ReadSpawnerFile},
     {"luanti-particle", "Luanti particle packet", ".particle.bin", AssetKind::kEffect, nullptr,
      luanti::ReadParticleFile},
+    {.name = "jem",
+     .title = "OptiFine entity model",
+     .extension = ".jem",
+     .kind = AssetKind::kModel,
+     .recognize = java::RecognizeJem,
+     .read = java::ReadJem,
+     .other_extensions = kJemPart},
+    {"java", "Java block or item model", ".java.json", AssetKind::kModel, java::RecognizeBlock,
+     java::ReadBlock},
+    {.name = "pck",
+     .title = "PCK Studio skin properties",
+     .extension = ".pck.txt",
+     .kind = AssetKind::kModel,
+     .read_source = skin::ReadProperties,
+     .sniff = skin::SniffProperties,
+     .other_extensions = kPckExport},
+    {.name = "psm",
+     .title = "PCK Studio skin model",
+     .extension = ".psm",
+     .kind = AssetKind::kModel,
+     .read_source = skin::ReadPsm},
+    {.name = "skin",
+     .title = "Player skin",
+     .extension = ".png",
+     .kind = AssetKind::kModel,
+     .read_source = skin::ReadImage,
+     .role = Role::kCompanion},
     {"ebpack", "Emberbox pack", ".ebpack", std::nullopt, nullptr, nullptr, WriteLonePack},
-    {"glb", "Binary glTF", ".glb", AssetKind::kModel, nullptr, nullptr, WriteGlb},
-    {"gltf", "glTF", ".gltf", AssetKind::kModel, nullptr, nullptr, WriteGltf},
-    {"obj", "Wavefront OBJ", ".obj", AssetKind::kModel, nullptr, nullptr, WriteObj},
+    {.name = "glb",
+     .title = "Binary glTF",
+     .extension = ".glb",
+     .kind = AssetKind::kModel,
+     .read = mesh::Read,
+     .write = WriteGlb,
+     .role = Role::kExport},
+    {.name = "gltf",
+     .title = "glTF",
+     .extension = ".gltf",
+     .kind = AssetKind::kModel,
+     .read = mesh::Read,
+     .write = WriteGltf,
+     .role = Role::kExport},
+    {.name = "obj",
+     .title = "Wavefront OBJ",
+     .extension = ".obj",
+     .kind = AssetKind::kModel,
+     .read = mesh::Read,
+     .write = WriteObj,
+     .role = Role::kExport},
+    {.name = "mesh",
+     .title = "Other meshes",
+     .extension = ".fbx",
+     .kind = AssetKind::kModel,
+     .read = mesh::Read,
+     .other_extensions = mesh::kOtherExtensions,
+     .role = Role::kExport},
 });
 
 template <typename Predicate>

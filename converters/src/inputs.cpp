@@ -151,7 +151,13 @@ class Finder {
       if (asset.format->role != FileFormat::Role::kExport) sources.emplace(asset.name, asset.path);
     }
     const auto is_export = [&](const AssetSource& asset) {
-      return asset.format->role == FileFormat::Role::kExport && sources.contains(asset.name);
+      const auto source = sources.find(asset.name);
+      if (asset.format->role != FileFormat::Role::kExport || source == sources.end()) return false;
+      diagnostics_.Add(
+          {.severity = Severity::kWarning,
+           .file = PathToUtf8(asset.path),
+           .message = "skipped, as an export of " + Quote(PathToUtf8(source->second.filename()))});
+      return true;
     };
     assets.erase(std::remove_if(assets.begin() + first, assets.end(), is_export), assets.end());
   }
@@ -231,7 +237,7 @@ class Finder {
     if (!format->is_pack()) {
       const std::size_t first = inputs_.assets.size();
       AddEntries(path, NameOfFile(path), *format);
-      if (format->role != FileFormat::Role::kCompanion) NoteModel(first);
+      if (IsImagePath(path) || format->role != FileFormat::Role::kCompanion) NoteModel(first);
       return;
     }
     const std::optional<Pack> pack = Pack::Open(path, diagnostics_, PackAccess::kCopy);
@@ -252,7 +258,7 @@ class Finder {
   void Place(const Companion& companion) {
     const fs::path& path = companion.path;
     const std::size_t errors = diagnostics_.error_count();
-    if (!models_.empty()) {
+    if (models_.size() > (IsImagePath(path) ? skins_ : 0)) {
       std::size_t index = std::max<std::size_t>(companion.models_before, 1) - 1;
       const auto namesake = families_.find(FamilyName(path));
       if (namesake != families_.end() &&
@@ -264,6 +270,7 @@ class Finder {
       Error(path, "an image must come after the model file that it is the texture of");
     } else {
       AddAssetFile(path);
+      skins_ = models_.size();
     }
     if (diagnostics_.error_count() != errors) ++inputs_.failures;
   }
@@ -286,7 +293,8 @@ class Finder {
   std::vector<Companion> companions_;
   std::vector<NamedModel> models_;
   std::map<std::string, std::size_t> families_;  // The first of `models_` with each FamilyName.
-  bool had_assets_ = false;                      // Before any companion became one.
+  std::size_t skins_ = 0;    // The models that images became, for want of another.
+  bool had_assets_ = false;  // Before any companion became one.
   Inputs inputs_;
 };
 

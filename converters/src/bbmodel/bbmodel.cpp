@@ -14,6 +14,7 @@
 #include "bedrock/attachments.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/text.h"
+#include "import/molang_check.h"
 
 namespace emberbox::converters::bbmodel {
 namespace {
@@ -143,6 +144,7 @@ std::optional<Json> Read(const std::filesystem::path& path, LoadContext& context
   materials.WriteTo(model);
   model.Set("parts", std::move(parts));
   if (!animations.members().empty()) model.Set("animations", std::move(animations));
+  CheckChannels(model, diagnostics);
   bedrock::AttachParticles(ParticleFiles(project), model, context);
   return Finish(std::move(model), errors, diagnostics);
 }

@@ -11,6 +11,7 @@
 #include "emberbox/internal/molang.h"
 #include "emberbox/internal/text.h"
 #include "import/import_tools.h"
+#include "import/molang_check.h"
 #include "import/neighbours.h"
 
 namespace emberbox::converters::bedrock {
@@ -37,18 +38,6 @@ std::vector<fs::path> PackFiles(const ResourcePack& pack,
   }
   return files;
 }
-
-/// Knows every name, to find out whether Molang has errors of its own.
-class OpenScope final : public molang::Scope {
- public:
-  std::optional<vm::Node> Read(molang::Space /*space*/, const std::string& /*name*/) override {
-    return graph.Constant(0);
-  }
-  bool Write(const std::string& /*name*/, vm::Node /*value*/) override { return true; }
-  vm::Node RandomKey() override { return graph.Constant(0); }
-
-  vm::Graph graph;
-};
 
 /// A script's lines as one text. A block may run over several of them.
 Json JoinLines(const Json& lines) {
@@ -174,12 +163,9 @@ std::map<std::string, std::string> ClientEntity::ParticleAliases() const {
 
 bool ClientEntity::Compiles(const Json& script) const {
   if (script.string().empty()) return false;
-  OpenScope scope;
-  Diagnostics problems;
-  static_cast<void>(molang::Compile(script, 0, scope, scope.graph, problems));
-  const auto error = std::ranges::find(problems.all(), Severity::kError, &Diagnostic::severity);
-  if (error == problems.all().end()) return true;
-  context_->diagnostics().Warning(script.span(), "this script is left out: " + error->message);
+  const std::vector<Diagnostic> errors = MolangErrors(script);
+  if (errors.empty()) return true;
+  context_->diagnostics().Warning(script.span(), "this script is left out: " + errors[0].message);
   return false;
 }
 

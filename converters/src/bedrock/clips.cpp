@@ -13,6 +13,7 @@
 #include "emberbox/internal/text.h"
 #include "import/import_tools.h"
 #include "import/keys.h"
+#include "import/molang_check.h"
 
 namespace emberbox::converters::bedrock {
 namespace {
@@ -285,6 +286,7 @@ void AddClips(std::span<const JsonMember> animations, Json& model, Diagnostics& 
         animation.key_span};
   }
   if (!clips.empty()) model.Set("animations", std::move(clips));
+  CheckChannels(model, diagnostics);
 }
 
 void DeclareGameVariables(Json& model, Diagnostics& diagnostics) {
