@@ -69,6 +69,7 @@ emberbox_add_library(emberbox_converters
   src/luanti/script.cpp
   src/luanti/table_reader.cpp
   src/editable/animation.cpp
+  src/editable/effects.cpp
   src/editable/figure.cpp
   src/editable/keys.cpp
   src/gltf/document.cpp

@@ -36,16 +36,6 @@ struct Split {
   Matrix rest;
 };
 
-Point AnglesOf(const Vector& x, const Vector& y, const Vector& z) {
-  const auto angle = [](double sine, double cosine) {
-    const double degrees = Atan2Degrees(static_cast<float>(sine), static_cast<float>(cosine));
-    return std::round(degrees * 1e4) / 1e4;
-  };
-  const double level = std::sqrt(x.x * x.x + x.y * x.y);
-  if (level < 1e-5) return {angle(-z.y, y.y), x.z < 0 ? 90.0 : -90.0, 0};
-  return {angle(y.z, z.z), angle(-x.z, level), angle(x.y, x.x)};
-}
-
 Split SplitMatrix(const Matrix& m) {
   Split split{.pos = {m.a4, m.b4, m.c4}, .rest = Matrix(Linear(m))};
   const Vector a(m.a1, m.b1, m.c1);
@@ -56,7 +46,7 @@ Split SplitMatrix(const Matrix& m) {
   const Vector z = x ^ y;
   const Point scale{x * a, y * b, z * c};
   if (!std::ranges::all_of(scale, [](double s) { return std::abs(s) > 1e-9; })) return split;
-  split.rot = AnglesOf(x, y, z);
+  split.rot = AnglesOfAxes(ToPoint(x), ToPoint(y), ToPoint(z));
   std::ranges::transform(scale, split.scale.begin(),
                          [](double s) { return Tidy(s) != 0 ? Tidy(s) : 1; });
   const Vector p = x / split.scale[0];

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <system_error>
 #include <utility>
 
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/text.h"
+#include "origin.h"
 
 namespace emberbox::converters {
 
@@ -42,6 +44,21 @@ std::optional<Player> ExportJob::Pose(const std::string& clip, double time) {
   std::optional<Player> player = MakePlayer(opened_, options, diagnostics_);
   if (player) player->Seek(time);
   return player;
+}
+
+std::optional<outline::Outline> ExportJob::Outline(const ModelInstance& like) {
+  Diagnostics ignored;  // Opening the asset has reported all of these.
+  LoadContext context(opened_.origin->options, ignored, ImportDefinition);
+  std::optional<outline::Outline> made;
+  if (std::optional<Json> definition = opened_.origin->Read(context)) {
+    made = outline::MakeOutline(std::move(*definition), like, context);
+  }
+  const auto is_there = [&](const Attachment& attachment) {
+    return made->effects.contains(std::string(attachment.name));
+  };
+  if (made && std::ranges::all_of(like.model()->attachments(), is_there)) return made;
+  Error("it changed while it was being converted");
+  return std::nullopt;
 }
 
 void ExportJob::WarnOfMeshOptions() {

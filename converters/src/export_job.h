@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "emberbox/converters/export.h"
+#include "emberbox/internal/model_outline.h"
 
 namespace emberbox::converters {
 
@@ -34,6 +35,10 @@ class ExportJob {
 
   /// The asset at the options' time, with `clip` in place of theirs. Nothing after an error.
   [[nodiscard]] std::optional<Player> Pose(const std::string& clip, double time);
+
+  /// The model as its file has it, with the settings of `like`. It must have an origin. Nothing
+  /// after an error.
+  [[nodiscard]] std::optional<outline::Outline> Outline(const ModelInstance& like);
 
   /// For a format that holds the whole asset: warns if the options ask for a pose or a scale.
   void WarnOfMeshOptions();

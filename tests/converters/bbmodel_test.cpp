@@ -186,6 +186,24 @@ TEST_F(Bbmodel, OnlyModdedEntitiesKeepFractionalUnwraps) {
             (Vec2{3.5, 1}));
 }
 
+TEST_F(Bbmodel, ASizeUnderOneIsFlooredWithAWarningThatOffersFaces) {
+  const Opened opened = Elements(R"({"from": [0, 0, 0], "to": [0.5, 2, 2], "box_uv": true})",
+                                 TextureEntry("a.png", Png(16, 16)));
+  EXPECT_EQ(TexelAt(opened.Posed(), {0, 0, -1}, {0, 22, 0}), (Vec2{2, 2}));
+  EXPECT_EQ(TexelAt(opened.Posed(), {0, 0, -1}, {-0.5, 22, 0}), (Vec2{2, 2}));
+  EXPECT_TRUE(Contains(opened.problems, R"(or give "faces")"));
+}
+
+TEST_F(Bbmodel, EachCubeHasItsOwnUvModeAlsoWithANegativeSize) {
+  const Corners corners =
+      Elements(R"({"from": [0, 0, 0], "to": [2, 1, 1], "box_uv": true, "uv_offset": [4, 0]},
+    {"from": [8, 0, 0], "to": [6, 1, 1], "box_uv": false, "faces": {"north": {"uv": [9, 10, 11, 12]}}})")
+          .Posed();
+  EXPECT_EQ(TexelAt(corners, {0, 0, -1}, {0, 23, 0}), (Vec2{7, 1}));
+  // A face's first corner is at `to`, which is now on the other side, so that it looks inwards.
+  EXPECT_EQ(TexelAt(corners, {0, 0, 1}, {-6, 23, 0}), (Vec2{9, 10}));
+}
+
 TEST_F(Bbmodel, StretchAndRescaleChangeTheShape) {
   const Bounds stretched = BoundsOf(Elements(R"({"from": [0, 0, 0], "to": [2, 2, 2], "inflate": 1,
     "stretch": [1, 1, 3], "box_uv": true})")
@@ -279,6 +297,17 @@ TEST_F(Bbmodel, BezierHandlesArrive) {
      "bezier_left_time": [-0.5, -0.5, -0.5], "bezier_left_value": [16, 0, 0]}]})",
                                  "5.0");
   EXPECT_NEAR(PoseAt(opened, 1).rot[0], -3.0 / 8 * (8 + 16), 1e-3);
+}
+
+TEST_F(Bbmodel, StatementsKeepTheirTextAndBadMolangNamesItsKey) {
+  const auto turned = [&](const std::string& x) {
+    return Animated(
+        R"("g": {"keyframes": [{"channel": "rotation", "time": 0.5, "data_points": [{"x": ")" + x +
+            R"("}]}]})",
+        "5.0");
+  };
+  EXPECT_EQ(PoseAt(turned("v.t = 4; v.t * 2"), 1).rot[0], -8);
+  EXPECT_TRUE(Contains(turned("2 q.anim_time").problems, R"(animation "a", bone "g" at 0.5 s)"));
 }
 
 TEST_F(Bbmodel, EffectKeysBecomeEvents) {

@@ -163,6 +163,24 @@ TEST_F(MeshExport, NodesMaterialsAndImagesAreAsAnEngineWantsThem) {
   EXPECT_TRUE(Named(json["materials"], "eye").Has("emissiveTexture"));
 }
 
+TEST_F(MeshExport, AnAttachedEffectIsANodeThatSaysWhatItPlays) {
+  folder_.Write("fx/dot.fx.json", R"({"params": {"heat": 0}, "emitters": [{"name": "dot"}]})");
+  Export(Open(folder_.Write("m.model.json", R"({
+    "parts": [{"name": "head", "boxes": [{"size": [1, 1, 1]}], "locators": [{"name": "nose"}]}],
+    "animations": {"roar": {"length": 1}},
+    "effects": {"breath": {"effect": "fx/dot.fx.json", "locator": "nose", "pos": [0, 0, -8], "scale": 2,
+                           "clip": "roar", "from": 0.25, "when": "q.angry", "params": {"heat": 3}}}})")),
+         folder_ / "a.gltf");
+  const GltfFile file(folder_ / "a.gltf");
+  const Json& nodes = file.json()["nodes"];
+  const Json& node = nodes[Named(nodes, "nose")["children"][0].integer()];
+  EXPECT_EQ(WriteJsonLine(node["translation"]) + WriteJsonLine(node["scale"]),
+            "[0, 0, 0.5][2, 2, 2]");
+  EXPECT_EQ(WriteJsonLine(node["extras"]),
+            R"({"clip": "roar", "effect": "breath", "file": "dot.fx.json", "from": 0.25, )"
+            R"("params": {"heat": 3}, "when": "q.angry"})");
+}
+
 TEST_F(MeshExport, NamesStayOneWordInObjAndMtl) {
   folder_.Write("skin.png", Png(4, 4));
   const Opened odd = Open(folder_.Write("m.model.json", R"({"texture": "skin.png",

@@ -169,7 +169,8 @@ class RoundTrip : public ::testing::TestWithParam<const char*> {
     const TempFolder folder;
     const std::string said = Export(ours, folder / GetParam());
     const Opened back = Open(folder / GetParam());
-    ASSERT_EQ(back.model().clips().size(), ours.model().clips().size());
+    ASSERT_EQ(back.model().clips().size(),
+              ours.model().clips().size() + (Contains(said, "\"effects\" will play") ? 1 : 0));
     if (Contains(said, "shears") || Contains(said, "the meshes of")) return;
     EXPECT_TRUE(SameCorners(Look(ours, kNoIndex, 0), Look(back, kNoIndex, 0), {.uv = kColor}));
     if (Contains(said, "the rest pose of")) return;

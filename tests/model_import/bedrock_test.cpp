@@ -210,9 +210,8 @@ TEST_F(Bedrock, BadMolangIsAnErrorThatNamesItsKey) {
 TEST_F(Bedrock, EffectKeysBecomeEvents) {
   const Opened rig = Animated(R"("timeline": {"0.3": ["v.x = 1;", "/say hi"]},
     "sound_effects": {"0.2": {"effect": "moo"}},
-    "particle_effects": {"0.1": [{"effect": "dust", "locator": "hand", "pre_effect_script": "v.a = 1;"}]})");
-  EXPECT_TRUE(
-      Says(rig.problems, {"\"dust\" cannot be found", "\"pre_effect_script\" is left out"}));
+    "particle_effects": {"0.1": [{"effect": "dust", "locator": "hand", "bind_to_actor": false}]})");
+  EXPECT_TRUE(Says(rig.problems, {"\"dust\" cannot be found", "\"bind_to_actor\" is left out"}));
   const std::span<const ClipEvent> events = rig.model().clips()[0].events;
   ASSERT_EQ(events.size(), 4);
   EXPECT_EQ(events[0].type, ClipEventType::kParticle);
@@ -231,11 +230,11 @@ constexpr std::string_view kPuff = R"({"particle_effect": {
   "description": {"identifier": "pack:smoke", "basic_render_parameters": {"material": "particles_alpha", "texture": "textures/red"}},
   "components": {"minecraft:emitter_rate_instant": {"num_particles": 1},
     "minecraft:emitter_lifetime_once": {"active_time": 1},
-    "minecraft:emitter_shape_point": {"offset": [0, 1, -2]},
+    "minecraft:emitter_shape_point": {"offset": [0, "v.rise ?? 1", -2]},
     "minecraft:particle_lifetime_expression": {"max_lifetime": 5},
     "minecraft:particle_appearance_billboard": {"size": [0.01, 0.01], "facing_camera_mode": "lookat_xyz"}}}})";
 
-TEST_F(Bedrock, DISABLED_APackSuppliesWhatTheClientEntityNames) {
+TEST_F(Bedrock, APackSuppliesWhatTheClientEntityNames) {
   folder_.Write("pack/manifest.json", "{}");
   folder_.Write("pack/animations/all.json", kWave);
   folder_.Write("pack/particles/p.json", kPuff);
@@ -255,7 +254,7 @@ TEST_F(Bedrock, DISABLED_APackSuppliesWhatTheClientEntityNames) {
   EXPECT_EQ(PoseOf(rig, "Arm", {.clip = "animation.rig.wave"}).rot[0], 15);
 }
 
-TEST_F(Bedrock, DISABLED_AnAttachedEffectLeavesTheWayThatTheModelFaces) {
+TEST_F(Bedrock, AnAttachedEffectLeavesTheWayThatTheModelFaces) {
   folder_.Write("puff.particle.json", kPuff);
   folder_.Write("rig.animation.json", kWave);
   const Opened project =
@@ -268,6 +267,32 @@ TEST_F(Bedrock, DISABLED_AnAttachedEffectLeavesTheWayThatTheModelFaces) {
     EXPECT_NEAR(bounds.max[1], 1, 0.05) << opened.problems;
     EXPECT_NEAR(bounds.max[2], 2, 0.05);
   }
+}
+
+TEST_F(Bedrock, EachKeyHasItsOwnPlaceAndScript) {
+  folder_.Write("puff.particle.json", kPuff);
+  folder_.Write("rig.animation.json", R"({"animations": {
+    "hand": {"particle_effects": {"0": {"effect": "pack:smoke", "locator": "hand"}}},
+    "feet": {"bones": {"arm": {"position": [0, 99, 0]}}, "particle_effects": {"0": {"effect": "Pack:Smoke"}}},
+    "high": {"particle_effects": {"0": {"effect": "pack:smoke", "pre_effect_script": "v.rise = 4; v.odd = 1;"}}}}})");
+  const Opened rig =
+      Rig(R"({"name": "arm", "pivot": [0, 8, 0], "locators": {"hand": [0, 16, 0]}})");
+  EXPECT_TRUE(Contains(rig.problems, R"(setting "v.odd" is left out)"));
+  for (const auto& [clip, height] :
+       {std::pair("hand", 2), std::pair("feet", 1), std::pair("high", 4)}) {
+    EXPECT_NEAR(rig.Play({.clip = clip}, 0.5).LiveBounds().max[1], height, 0.05) << clip;
+  }
+  folder_.Write("other.model.json", R"({"parts": [{"name": "arm"}]})");
+  EXPECT_EQ(Merge({"other.model.json", "rig.animation.json"}).model().attachments().size(), 2);
+}
+
+TEST_F(Bedrock, ABrokenEffectDoesNotCostTheModel) {
+  std::string broken(kPuff);
+  folder_.Write("puff.particle.json", broken.replace(broken.find("?? 1"), 4, "+ ("));
+  folder_.Write("rig.animation.json", kWave);
+  const Opened rig = Rig(kArm);
+  EXPECT_TRUE(rig.model().attachments().empty());
+  EXPECT_TRUE(Contains(rig.problems, R"("puff" has errors, in "puff.particle.json")"));
 }
 
 TEST_F(Bedrock, NamedCompanionsMergeInAnyOrderAndOntoAnyModel) {

@@ -28,7 +28,7 @@ std::string Painted(std::uint32_t width, std::uint32_t height, std::array<std::u
 }
 
 TEST_F(Skins, AnImageIsAHumanoidOfItsLayoutAtAnyResolution) {
-  for (const std::uint32_t width : {64, 256}) {
+  for (const std::uint32_t width : {64, 1024}) {
     const Opened legacy = Import("skin.png", Png(width, width / 2));
     EXPECT_EQ(legacy.problems, "");
     EXPECT_EQ(UvAt(legacy.Posed(), {0, 0, -1}, {-4, -8, -4}, 64), (Vec2{8, 16}));

@@ -63,9 +63,11 @@ Json::Array EffectKeys(std::span<const editable::Event> events, Uuids& ids) {
     if (event.type == ClipEventType::kEvent) {
       instruct(event.name);
     } else {
-      keys.push_back(
-          Keyframe(event.type == ClipEventType::kSound ? "sound" : "particle", event.time,
-                   Json::Object{{"effect", event.name, {}}, {"locator", event.locator, {}}}, ids));
+      Json point = Json::Object{{"effect", event.name, {}}, {"locator", event.locator, {}}};
+      if (!event.effect_script.empty()) point.Set("script", event.effect_script);
+      if (!event.file.empty()) point.Set("file", event.file);
+      keys.push_back(Keyframe(event.type == ClipEventType::kSound ? "sound" : "particle",
+                              event.time, std::move(point), ids));
     }
     instruct(event.script);
   }

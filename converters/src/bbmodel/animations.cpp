@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "bedrock/attachments.h"
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/text.h"
 #include "import/keys.h"
@@ -203,9 +204,7 @@ class ClipImporter {
     } else if (!locator.empty()) {
       Warning(point["locator"], fmt::format("there is no locator {}", Quote(locator)));
     }
-    if (!IsBlank(point["script"])) {
-      Warning(point["script"], "the script that sets up this particle effect is left out");
-    }
+    if (type == "particle") bedrock::MarkParticleEvent(event, point["script"]);
     events_.push_back(std::move(event));
   }
 
@@ -233,7 +232,8 @@ std::map<std::string, std::string> ParticleFiles(const Project& project) {
     for (const Json& key : animation["animators"]["effects"]["keyframes"].items()) {
       for (const Json& point : DataPoints(key)) {
         const std::string_view file = LastPathStep(point["file"].string());
-        if (!file.empty()) files.try_emplace(ToLower(point["effect"].string()), file);
+        if (!file.empty() && key["channel"].string() == "particle")
+          files.try_emplace(ToLower(point["effect"].string()), file);
       }
     }
   }

@@ -52,6 +52,7 @@ void WriteEvents(std::span<const editable::Event> events, Json& out) {
     if (event.type != ClipEventType::kEvent) {
       Json effect = Json::Object{{"effect", event.name, {}}};
       if (!event.locator.empty()) effect.Set("locator", event.locator);
+      if (!event.effect_script.empty()) effect.Set("pre_effect_script", event.effect_script);
       AddToTimeline(lists.at(static_cast<std::size_t>(event.type)), event.time, std::move(effect));
     } else if (!event.name.empty()) {
       // The game takes anything for Molang but a command, an entity event or statements.

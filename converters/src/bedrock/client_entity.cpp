@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 #include <vector>
 
 #include "emberbox/converters/names.h"
-#include "emberbox/internal/molang.h"
 #include "emberbox/internal/text.h"
 #include "import/import_tools.h"
 #include "import/molang_check.h"
@@ -47,29 +45,6 @@ Json JoinLines(const Json& lines) {
     text += Trim(line.string());
   }
   return Json(text).At(lines.span());
-}
-
-/// `script` as named formulas, if it is nothing but assignments to different variables.
-std::optional<Json> AsVariables(const Json& script) {
-  Json variables;
-  std::set<std::string> names;
-  for (std::string_view rest = script.string(); !Trim(rest).empty();) {
-    const std::string_view statement = rest.substr(0, rest.find(';'));
-    rest.remove_prefix(std::min(statement.size() + 1, rest.size()));
-    const std::size_t equals = statement.find('=');
-    if (equals == std::string_view::npos) return std::nullopt;
-    const std::vector<molang::NameUse> target = molang::FindNames(statement.substr(0, equals));
-    const std::string_view formula = Trim(statement.substr(equals + 1));
-    if (target.size() != 1 || target[0].space != molang::Space::kVariable ||
-        statement.find_first_of("?{") < equals || !names.insert(target[0].name).second ||
-        std::ranges::count(molang::FindNames(formula), target[0].name, &molang::NameUse::name) >
-            0) {
-      return std::nullopt;
-    }
-    const std::optional<double> number = ParseNumber(formula);
-    Append(variables, target[0].name, (number ? Json(*number) : Json(formula)).At(script.span()));
-  }
-  return variables;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "bedrock/attachments.h"
 #include "emberbox/internal/molang.h"
 #include "emberbox/internal/text.h"
 #include "import/import_tools.h"
@@ -225,9 +226,7 @@ class ClipImporter {
     } else if (!locator.empty()) {
       Warning(theirs["locator"].span(), fmt::format("there is no locator {}", Quote(locator)));
     }
-    if (!IsBlank(theirs["pre_effect_script"])) {
-      Warning(theirs["pre_effect_script"].span(), "\"pre_effect_script\" is left out");
-    }
+    if (type == "particle") MarkParticleEvent(event, theirs["pre_effect_script"]);
     if (!theirs["bind_to_actor"].boolean(true)) {
       Warning(theirs["bind_to_actor"].span(),
               "\"bind_to_actor\" is left out, so the effect follows the model");

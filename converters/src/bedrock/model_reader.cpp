@@ -211,8 +211,8 @@ std::optional<Json> ReadGeometry(const AssetSource& source, LoadContext& context
     if (animations.empty()) animations = ReadAnimationFiles(namesakes.Animations(), context);
   }
   AddClips(animations, model, diagnostics);
-  DeclareGameVariables(model, diagnostics);
   AttachParticles(entity.ParticleAliases(), model, context);
+  DeclareGameVariables(model, diagnostics);
   return Finish(std::move(model), errors, diagnostics);
 }
 
@@ -237,6 +237,7 @@ std::optional<Json> ReadAnimations(const AssetSource& source, LoadContext& conte
   model.Set("version", 1);
   model.Set("parts", BareBones(animations));
   AddClips(animations, model, diagnostics);
+  AttachParticles({}, model, context);
   DeclareGameVariables(model, diagnostics);
   return Finish(std::move(model), errors, diagnostics);
 }
@@ -244,6 +245,7 @@ std::optional<Json> ReadAnimations(const AssetSource& source, LoadContext& conte
 void MergeAnimations(std::span<const fs::path> companions, Json& model, LoadContext& context) {
   if (std::ranges::all_of(companions, IsImagePath)) return;
   AddClips(ReadAnimationFiles(companions, context), model, context.diagnostics());
+  AttachParticles({}, model, context);
   InheritSpans(model);
 }
 

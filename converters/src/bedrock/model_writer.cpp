@@ -194,7 +194,7 @@ void WriteBedrockGeometry(ExportJob& job) {
   const Result<Atlas> atlas = MakeAtlas(*figure, used);
   if (!atlas) return job.Error(atlas.error());
   if (atlas->image) AttachTexture(atlas->image, job);
-  if (!figure->model().clips().empty()) {
+  if (!figure->model().clips().empty() || !figure->effect_keys.empty()) {
     job.AttachSibling(".animation.json", ToBytes(WriteJson(WriteAnimations(*figure, job))));
   }
   job.SetContent(ToBytes(WriteJson(GeometryWriter(*figure, *atlas).Write(ShortIdentifier(job)))));

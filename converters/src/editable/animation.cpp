@@ -8,7 +8,10 @@
 #include <utility>
 
 #include "bake/clip_baker.h"
+#include "bedrock/attachments.h"
+#include "editable/effects.h"
 #include "editable/keys.h"
+#include "emberbox/converters/names.h"
 #include "emberbox/internal/model_io.h"
 #include "emberbox/internal/molang_text.h"
 #include "emberbox/internal/text.h"
@@ -34,6 +37,22 @@ struct Curve {
   bool baked = false;
   bool hides = false;  ///< It also stands for the part's `visible`.
 };
+
+/// Adds the keys of attached effects that belong in this clip.
+void AddEffectEvents(const Figure& figure, std::uint32_t clip, const ExportJob& job,
+                     std::vector<Event>& events) {
+  for (const EffectKey& key : figure.effect_keys) {
+    if (key.clip != clip) continue;
+    events.push_back(
+        {.time = key.time,
+         .type = ClipEventType::kParticle,
+         .name = key.effect,
+         .locator = key.locator,
+         .effect_script = key.script,
+         .file = PathToUtf8(job.Sibling(bedrock::ParticleSuffix(key.effect)).filename())});
+  }
+  std::ranges::stable_sort(events, {}, [](const Event& event) { return event.time.number(); });
+}
 
 class ClipTranslator {
  public:
@@ -99,8 +118,12 @@ class ClipTranslator {
       if (ours.type == ClipEventType::kEvent && !event.locator.empty()) {
         Warning(fmt::format("the locator of event {} is left out", Quote(ours.name)));
       }
+      if (ours.type == ClipEventType::kParticle && figure_.outline.effects.contains(event.name)) {
+        event = {.time = ours.time, .script = event.script};  // The rest is in the effect's keys.
+      }
       out_.events.push_back(std::move(event));
     }
+    AddEffectEvents(figure_, index_, job_, out_.events);
   }
 
   /// What a value of ours, in model space and the part's frame, is multiplied by in the tool.
@@ -294,6 +317,15 @@ std::vector<Animation> MakeAnimations(const Figure& figure, const Dialect& diale
     animations.push_back(ClipTranslator(figure, index, dialect, job).Run());
     if (clip.automatic) automatic.emplace_back(clip.name);
   }
+  Animation always{.loop = LoopMode::kHold};
+  AddEffectEvents(figure, kNoIndex, job, always.events);
+  if (!always.events.empty()) {
+    UniqueNames names;
+    for (const Animation& other : animations) static_cast<void>(names.Claim(other.name));
+    always.name = automatic.emplace_back(names.Claim("effects"));
+    animations.push_back(std::move(always));
+  }
+  WriteEffectFiles(figure, job);
   if (!automatic.empty()) {
     job.Warning(fmt::format("{} has no automatic clips, so {} will play only when asked",
                             dialect.title, ListOf(automatic)));

@@ -33,6 +33,8 @@ struct Event {
   std::string name;
   std::string locator;
   std::string script;
+  std::string effect_script;  ///< Sets the variables of a particle effect.
+  std::string file;           ///< Its particle file, beside the output.
 };
 
 struct Animation {
@@ -47,7 +49,8 @@ struct Animation {
 };
 
 /// Every clip. A channel keeps its keys and Molang if, played in the tool's terms, they move the
-/// bone as we do. Otherwise it is baked, with a warning.
+/// bone as we do. Otherwise it is baked, with a warning. Attached effects get keys, and their files
+/// are added to the job.
 [[nodiscard]] std::vector<Animation> MakeAnimations(const Figure& figure, const Dialect& dialect,
                                                     ExportJob& job);
 

@@ -7,11 +7,11 @@
 #include <map>
 #include <utility>
 
+#include "editable/effects.h"
 #include "emberbox/animator.h"
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/image.h"
 #include "emberbox/internal/text.h"
-#include "origin.h"
 
 namespace emberbox::converters::editable {
 namespace {
@@ -51,9 +51,7 @@ class FigureBuilder {
     for (const outline::Box& box : figure_.outline.boxes) AddCube(box);
     AddMeshes();
     for (const Locator& locator : model_.locators()) {
-      Bone& bone = figure_.bones[locator.part];
-      bone.locators.push_back({std::string(locator.name), bone.Place(locator.pos),
-                               Times(locator.rot, TurnSigns(bone.scale))});
+      figure_.bones[locator.part].AddLocator(locator.name, locator.pos, locator.rot);
     }
     if (!sheared_.empty()) {
       job_.Warning(
@@ -155,6 +153,10 @@ class FigureBuilder {
 
 Point Bone::Place(const Vec3& point) const { return Add(pivot, Times(point, scale)); }
 
+void Bone::AddLocator(std::string_view locator, const Vec3& place, const Vec3& angles) {
+  locators.push_back({std::string(locator), Place(place), Times(angles, TurnSigns(scale))});
+}
+
 TexturePtr Figure::Image(std::uint32_t material) const {
   TexturePtr image = original.texture(material);
   if (image && image->placeholder) image = nullptr;
@@ -190,19 +192,12 @@ std::optional<Figure> MakeFigure(ExportJob& job, std::string_view format) {
   }
   const std::optional<Player> player = job.Pose("", 0);
   if (!player) return std::nullopt;
-  Diagnostics ignored;  // Opening the asset has reported all of these.
-  LoadContext context(job.opened().origin->options, ignored, ImportDefinition);
-  std::optional<outline::Outline> outline;
-  if (std::optional<Json> definition = job.opened().origin->Read(context)) {
-    outline = outline::MakeOutline(std::move(*definition), *player->model(), context);
-  }
-  if (!outline) {
-    job.Error("it changed while it was being converted");
-    return std::nullopt;
-  }
+  std::optional<outline::Outline> outline = job.Outline(*player->model());
+  if (!outline) return std::nullopt;
   Figure figure{*player->model(), std::move(*outline)};
   Animator().Pose(figure.outline.instance, figure.rest);
   FigureBuilder(figure, job, format).Run();
+  AddEffectKeys(figure, format, job);
   return figure;
 }
 

@@ -56,6 +56,16 @@ struct Bone {
 
   /// Where a point of the part lies.
   [[nodiscard]] Point Place(const Vec3& point) const;
+  /// With a place and angles in the part's frame.
+  void AddLocator(std::string_view locator, const Vec3& place, const Vec3& angles);
+};
+
+struct EffectKey {
+  std::uint32_t clip = kNoIndex;  ///< With none, the effect plays all the time.
+  float time = 0;
+  std::string effect;
+  std::string locator;
+  std::string script;  ///< Sets the effect's variables.
 };
 
 struct Figure {
@@ -63,6 +73,7 @@ struct Figure {
   outline::Outline outline;
   ModelPose rest;           ///< With no clip, not even an automatic one.
   std::vector<Bone> bones;  ///< One for each part.
+  std::vector<EffectKey> effect_keys;
 
   [[nodiscard]] const Model& model() const { return *rest.model; }
   /// A material's image, with its colour multiplied in. Null if it is plain white or missing.

@@ -1,4 +1,5 @@
-// Writes a model as glTF: a node for each part and locator, and an animation for each clip.
+// Writes a model as glTF: a node for each part, locator and attached effect, and an animation for
+// each clip.
 
 #include <fmt/core.h>
 
@@ -14,6 +15,7 @@
 #include "gltf/document.h"
 #include "gltf/skin.h"
 #include "mesh_export.h"
+#include "origin.h"
 #include "writers.h"
 
 namespace emberbox::converters {
@@ -58,6 +60,33 @@ Value ClipExtras(const Clip& clip, const Model& model) {
   return Value(std::move(out));
 }
 
+Value ValueOf(const Json& value) {
+  if (value.is_string()) return Value(value.string());
+  return Value(value.is_bool() ? static_cast<double>(value.boolean()) : value.number());
+}
+
+/// `source` is null for a model from a pack, which no longer knows its files and formulas.
+Value AttachmentExtras(const Attachment& attachment, const outline::Effect* source,
+                       const Model& model) {
+  Value::Object out{{"effect", Value(std::string(attachment.name))}};
+  if (attachment.by_event) out["byEvent"] = Value(true);
+  if (attachment.clip != kNoIndex) {
+    out["clip"] = Value(std::string(model.clips()[attachment.clip].name));
+  }
+  if (source == nullptr) return Value(std::move(out));
+  // A path into another folder would make the bytes depend on where the input lies.
+  out["file"] =
+      Value(source->reference.starts_with(kShippedPrefix) ? source->reference
+                                                          : PathToUtf8(source->file.filename()));
+  if (source->from != 0) out["from"] = ValueOf(source->from);
+  if (source->to) out["to"] = ValueOf(*source->to);
+  if (source->when.value != Json(1)) out["when"] = ValueOf(source->when.value);
+  Value::Object params;
+  for (const auto& [name, param] : source->params) params[name] = ValueOf(param.value);
+  if (!params.empty()) out["params"] = Value(std::move(params));
+  return Value(std::move(out));
+}
+
 class SceneWriter {
  public:
   SceneWriter(ExportJob& job, const Player& player)
@@ -71,6 +100,7 @@ class SceneWriter {
   Bytes Write(std::span<const BakedClip> clips, bool binary) {
     AddParts();
     AddLocators();
+    AddAttachments();
     AddGeometry(clips);
     for (const BakedClip& clip : clips) AddAnimation(clip);
     tinygltf::Scene scene;
@@ -119,6 +149,22 @@ class SceneWriter {
     for (const Locator& locator : model_.locators()) {
       AddNode(locator.name, locator.part, {.pos = locator.pos, .rot = locator.rot});
       nodes_.back().extras = Value(Value::Object{{"locator", Value(std::string(locator.name))}});
+    }
+  }
+
+  /// The locators' nodes follow those of the parts.
+  void AddAttachments() {
+    if (model_.attachments().empty()) return;
+    const std::optional<outline::Outline> source =
+        job_.opened().origin ? job_.Outline(instance_) : std::nullopt;
+    const auto parts = static_cast<std::uint32_t>(model_.parts().size());
+    for (const Attachment& attachment : model_.attachments()) {
+      const float scale = attachment.scale;
+      AddNode(attachment.name,
+              attachment.locator != kNoIndex ? parts + attachment.locator : attachment.part,
+              {.pos = attachment.pos, .rot = attachment.rot, .scale = {scale, scale, scale}});
+      nodes_.back().extras = AttachmentExtras(
+          attachment, source ? &source->effects.at(std::string(attachment.name)) : nullptr, model_);
     }
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "emberbox/diagnostics.h"
@@ -10,7 +11,10 @@ namespace emberbox::converters {
 /// The errors that Molang in a string has whatever its names mean.
 [[nodiscard]] std::vector<Diagnostic> MolangErrors(const Json& text);
 
-/// Reports such errors in a model's channels, naming the clip, part and time of each. An artist
+/// `script` as named formulas, if it is nothing but assignments to different variables.
+[[nodiscard]] std::optional<Json> AsVariables(const Json& script);
+
+/// Reports MolangErrors in a model's channels, naming the clip, part and time of each. An artist
 /// knows a key by those, and not by a line in a file that a tool wrote.
 void CheckChannels(const Json& model, Diagnostics& diagnostics);
 

@@ -17,6 +17,16 @@ Point Unit(const Point& v) {
 
 }  // namespace
 
+Point AnglesOfAxes(const Point& x, const Point& y, const Point& z) {
+  const auto angle = [](double sine, double cosine) {
+    const double degrees = Atan2Degrees(static_cast<float>(sine), static_cast<float>(cosine));
+    return std::round(degrees * 1e4) / 1e4;
+  };
+  const double level = std::sqrt(x[0] * x[0] + x[1] * x[1]);
+  if (level < 1e-5) return {angle(-z[1], y[1]), x[2] < 0 ? 90.0 : -90.0, 0};
+  return {angle(y[2], z[2]), angle(-x[2], level), angle(x[1], x[0])};
+}
+
 Point KeepFloors(Point size) {
   for (double& side : size) {
     if (std::floor(Tidy(side)) > std::floor(side + 1e-7)) side = Tidy(side) - 1e-4;

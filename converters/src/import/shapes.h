@@ -29,6 +29,9 @@ inline constexpr std::array<SideName, 6> kSides{{{"west", "left"},
 [[nodiscard]] inline Point ToModelPoint(const Point& p) { return {-p[0], 24 - p[1], p[2]}; }
 [[nodiscard]] inline Point ToModelAngles(const Point& a) { return {-a[0], -a[1], a[2]}; }
 
+/// The `rot` that turns the axes into these unit vectors.
+[[nodiscard]] Point AnglesOfAxes(const Point& x, const Point& y, const Point& z);
+
 /// Keeps tidying from lifting a size to a whole number that a box's unwrap falls short of.
 [[nodiscard]] Point KeepFloors(Point size);
 

@@ -105,11 +105,31 @@ class Outliner {
         length_ = model_.clips()[index].length;
         out_.clips[index] = OutlineClip({clip.value, FileFieldType("animations")}, unit);
       }
+      for (const JsonMember& effect : unit.file()["effects"].members()) {
+        if (effect.value["remove"].boolean()) continue;
+        out_.effects[unit.prefix + effect.key] =
+            OutlineEffect({effect.value, FileFieldType("effects")}, unit.site());
+      }
     }
     return std::move(out_);
   }
 
  private:
+  outline::Effect OutlineEffect(const Record& record, const Site& site) {
+    outline::Effect effect{
+        .reference = record["effect"].string(),
+        .file = build_.context.Find(record["effect"], kShippedEffect).value_or(""),
+        .when = inliner_.Inline(record["when"], site)};
+    if (record.Has("clip")) {
+      effect.from = build_.FixedNumber(record["from"], site);
+      if (record.Has("to")) effect.to = build_.FixedNumber(record["to"], site);
+    }
+    for (const JsonMember& param : record["params"].members()) {
+      effect.params[param.key] = inliner_.Inline(param.value, site);
+    }
+    return effect;
+  }
+
   bool IsRestless(const PartSource& part) {
     for (const char* field : {"pos", "rot", "scale"}) {
       const outline::Portable rest = inliner_.Inline(Three((*part.fields)[field]), part.site());
@@ -209,6 +229,7 @@ std::optional<Outline> MakeOutline(Json definition, const ModelInstance& like,
   const StandardFloatMode float_mode;
   Build build(context);
   build.keeps_all_boxes = true;
+  build.linker = [](const Json& /*reference*/) { return LinkedEffect(); };
   if (!RunBuild(build, std::move(definition))) return std::nullopt;
   for (ClipRecord& clip : build.tables.clips) {
     clip.flags = 0;

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,15 +61,26 @@ struct Clip {
   std::vector<Portable> scripts;  ///< For each event.
 };
 
+/// What an Attachment does not tell of its entry in `effects`.
+struct Effect {
+  std::string reference;  ///< As it is written.
+  std::filesystem::path file;
+  Portable when;
+  std::map<std::string, Portable> params;
+  float from = 0;
+  std::optional<float> to;
+};
+
 struct Outline {
   /// Has the settings that were asked for. Its clips play only when asked, and have no weight,
-  /// clock or delays.
+  /// clock or delays. It wears no effects.
   ModelInstance instance;
   std::vector<Box> boxes;
   std::vector<std::string> shape_names;
   std::vector<float> frame_times;             ///< Seconds, for each material.
   std::vector<std::uint32_t> restless_parts;  ///< Their rest pose follows time or inputs.
   std::vector<Clip> clips;                    ///< In the model's order.
+  std::map<std::string, Effect> effects;      ///< By the attachment's name.
 };
 
 /// `like` is an instance of the model that `definition` makes. Nothing if it is not.
