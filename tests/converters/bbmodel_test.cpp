@@ -228,6 +228,14 @@ TEST_F(Bbmodel, AMeshTurnsAboutZFirstAndItsQuadsAreUntangled) {
   EXPECT_EQ(TexelAt(corners, {0, 1, 0}, {1, 23, 2}), (Vec2{4, 4}));
 }
 
+TEST_F(Bbmodel, AFaceOfManyCornersBecomesTriangles) {
+  const Opened opened = Elements(R"({"type": "mesh", "vertices": {"a": [0, 0, 0], "b": [2, 0, 0],
+    "c": [3, 2, 0], "d": [1, 3, 0], "e": [-1, 2, 0]}, "faces": {"f": {"vertices": ["a", "b", "c", "d", "e"]}}})");
+  EXPECT_TRUE(Contains(opened.problems, "5 corners"));
+  ASSERT_EQ(opened.Posed().size(), 9);
+  for (const Corner& corner : opened.Posed()) EXPECT_EQ(corner.facing, (Vec3{0, 0, 1}));
+}
+
 TEST_F(Bbmodel, TexturesBecomeMaterialsOrSkins) {
   const std::string cube = R"({"from": [0, 0, 0], "to": [1, 1, 1], "faces": {
     "north": {"uv": [0, 0, 4, 4], "texture": 0}, "south": {"uv": [0, 0, 4, 4], "texture": 1},

@@ -42,7 +42,7 @@ TEST_F(Bedrock, PlacesAreAbsoluteAndParentsComeInAnyOrderAndCase) {
     {"name": "hand", "parent": "ARM", "pivot": [3, 10, 1], "inflate": 1,
      "locators": {"grip": {"offset": [4, 8, 1], "rotation": [10, 0, 0]}},
      "cubes": [{"origin": [2, 6, 0], "size": [2, 3, 4], "inflate": 0.5}]},
-    {"name": "Arm", "pivot": [1, 20, 0]})");
+    {"name": "Arm", "parent": "arm", "pivot": [1, 20, 0]})");
   EXPECT_EQ(rig.problems, "");
   EXPECT_EQ(PoseOf(rig, "Arm").pos, (Vec3{1, 4, 0}));
   EXPECT_EQ(PoseOf(rig, "hand").pos, (Vec3{2, 10, 1}));

@@ -1,5 +1,6 @@
-// Other people's models, in every format but Blockbench's own.
+// Other people's models, in every format. The converters' own tests measure Blockbench's projects.
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -18,8 +19,9 @@ struct Sample {
   bool is_paired = false;
 };
 
-std::vector<Sample> Samples() {
+std::vector<Sample> Samples(bool with_projects = false) {
   std::set<std::string> formats{"bedrock-geo", "bedrock-animation", "jem", "java-block-json"};
+  if (with_projects) formats.insert("bbmodel");
 #ifdef EMBERBOX_WITH_ASSIMP
   formats.insert({"glb", "gltf", "obj"});
 #endif
@@ -74,6 +76,13 @@ TEST(Corpus, ModelsHaveTheirRecordedBoundsAlsoAsOurJson) {
 TEST(Corpus, EachFileGivesItsKnownWarningsAndPlaysItsClips) {
   EMBERBOX_SKIP_WITHOUT_CORPUS();
   const std::map<std::string, std::vector<std::string>> expected{
+      {"220207_wand.bbmodel", {"display"}},
+      {"Goggles_java.bbmodel", {"display"}},
+      {"duck_v2.bbmodel", {"hidden"}},
+      {"duck_v2.lz.bbmodel", {"hidden"}},
+      {"hawk.bbmodel", {"hidden", "hidden"}},
+      {"penguin.bbmodel", {"hidden"}},
+      {"17Artist+BBModel2GeoModel/model.bbmodel", {"not a group"}},
       {"BattleMech.animation.json", {"no texture"}},
       {"Crucible.obj", {"material file"}},
       {"Goblin.glb",
@@ -91,7 +100,7 @@ TEST(Corpus, EachFileGivesItsKnownWarningsAndPlaysItsClips) {
       {"skele_yaklin.animation.json", {"particle effect"}},
       {"skele_yaklin.json", {"particle effect"}},
       {"tombstone.legacy.json", {"no texture"}}};
-  for (const Sample& sample : Samples()) {
+  for (const Sample& sample : Samples(true)) {
     SCOPED_TRACE(sample.path);
     const Opened opened = Open(sample.path);
     std::vector<std::string> warnings;
@@ -99,18 +108,26 @@ TEST(Corpus, EachFileGivesItsKnownWarningsAndPlaysItsClips) {
     for (std::string line; std::getline(lines, line);) {
       if (!line.ends_with(']')) warnings.push_back(line);  // Lint is about the art.
     }
-    const auto known = expected.find(sample.path.filename());
+    const auto known = std::ranges::find_if(expected, [&](const auto& entry) {
+      return sample.path.generic_string().ends_with("/" + entry.first);
+    });
     ASSERT_EQ(warnings.size(), known != expected.end() ? known->second.size() : 0)
         << opened.problems;
     for (std::size_t i = 0; i < warnings.size(); ++i)
       EXPECT_TRUE(Contains(warnings[i], known->second[i]));
 
+    if (sample.path.extension() == ".bbmodel") continue;
     EXPECT_TRUE(!Contains(sample.partner, ".animation.json") || !opened.model().clips().empty());
     for (const Clip& clip : opened.model().clips()) {
       EXPECT_FALSE(SameCorners(opened.Posed({.clip = std::string(clip.name)}, 0.3), opened.Posed()))
           << clip.name;
     }
   }
+}
+
+TEST(Corpus, TablesOfNumbersAreNotAssets) {
+  EMBERBOX_SKIP_WITHOUT_CORPUS();
+  EXPECT_EQ(AssetNames({*CorpusFolder() / "models/aqariio+Fowl-Play"}), "hawk penguin ");
 }
 
 }  // namespace

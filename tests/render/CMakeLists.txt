@@ -5,4 +5,7 @@ emberbox_add_test(render
           pictures_test.cpp render_support.cpp ../cli/program.cpp
   LIBRARIES emberbox_pictures GIF::GIF)
 target_compile_definitions(render_test PRIVATE EMBERBOX_PROGRAM="$<TARGET_FILE:emberbox_cli>")
+if(EMBERBOX_ASSIMP)
+  set_source_files_properties(command_test.cpp PROPERTIES COMPILE_DEFINITIONS EMBERBOX_WITH_ASSIMP)
+endif()
 add_dependencies(render_test emberbox_cli)

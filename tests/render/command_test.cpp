@@ -256,12 +256,17 @@ TEST_F(CommandTest, EveryEffectOfTheCorpusRenders) {
   EXPECT_FALSE(Contains(errors_, "nothing to see")) << errors_;
 }
 
-TEST_F(CommandTest, EveryBlockbenchModelOfTheCorpusRenders) {
+TEST_F(CommandTest, EveryModelOfTheCorpusRenders) {
   EMBERBOX_SKIP_WITHOUT_CORPUS();
+  std::set<fs::path> kinds{".bbmodel", ".json", ".jem"};
+#ifdef EMBERBOX_WITH_ASSIMP
+  kinds.insert({".glb", ".gltf", ".obj"});
+#endif
   int models = 0;
   for (const auto& entry : fs::recursive_directory_iterator(*CorpusFolder() / "models")) {
     const fs::path& file = entry.path();
-    if (file.extension() != ".bbmodel") continue;
+    if (!kinds.contains(file.extension()) || file.stem().extension() == ".parts") continue;
+    if (file.filename() == "rotated_locators.geo.json") continue;  // It has no faces.
     const Picture picture = Png(ShellWord(file) + " --size 96x96");
     EXPECT_LT(CountOf(picture, kSlate), 96 * 96 * 98 / 100) << file;
     EXPECT_EQ(At(picture, 0, 0), kSlate) << file;

@@ -64,8 +64,20 @@ class MeshImporter {
           corners.empty() ? std::nullopt : materials.ForFace(face.value, false);
       if (!material) continue;
       if (!common) common = material;
-      polygons.push_back(MakePolygon(face.value, corners));
-      if (material != common) polygons.back().Set("material", *material);
+      const auto add = [&](std::span<const Corner> polygon) {
+        polygons.push_back(MakePolygon(face.value, polygon));
+        if (material != common) polygons.back().Set("material", *material);
+      };
+      if (corners.size() <= 4) {
+        add(corners);
+        continue;
+      }
+      project_.Warning(
+          face.value["vertices"],
+          fmt::format("this face of {} corners is cut into triangles as if it were convex",
+                      corners.size()));
+      for (std::size_t i = 2; i < corners.size(); ++i)
+        add(std::array{corners[0], corners[i - 1], corners[i]});
     }
     if (common && *common != Materials::kDefault) out.Set("material", *common);
     out.Set("vertices", std::move(vertices));
@@ -95,11 +107,6 @@ class MeshImporter {
   std::vector<Corner> ReadCorners(const Json& face) const {
     const std::span<const Json> ids = read_.List(face, "vertices");
     if (ids.size() < 3) return {};
-    if (ids.size() > 4) {
-      project_.context.diagnostics().Error(
-          face["vertices"].span(), fmt::format("a face has 3 or 4 vertices, not {}", ids.size()));
-      return {};
-    }
     std::vector<Corner> corners;
     for (const Json& id : ids) {
       const std::string key = id.is_number() ? WriteJsonLine(id) : id.string();

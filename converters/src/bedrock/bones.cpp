@@ -45,7 +45,8 @@ class BoneImporter {
     }
     for (std::size_t i = 0; i < bones_.size(); ++i) {
       const std::string parent = read_.Text(bones_[i], "parent");
-      if (parent.empty()) continue;
+      // A few of the game's own files give a top bone itself as its parent.
+      if (parent.empty() || ToLower(parent) == ToLower(bones_[i]["name"].string())) continue;
       if (const auto found = indices.find(ToLower(parent)); found != indices.end()) {
         parts_[i].parent = found->second;
       } else {

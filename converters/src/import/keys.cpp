@@ -89,7 +89,17 @@ bool IsBlank(const Json& value) {
 
 Json Expression(const Json& value) {
   if (IsBlank(value) || value.ToNumber()) return Json(Tidy(value.number())).At(value.span());
-  return value;
+  // Blockbench and GeckoLib let "v.t = 2; v.t * 3" end in its value. Bedrock has no such form.
+  const std::string& text = value.string();
+  const std::size_t end = text.rfind(';');
+  if (end == std::string::npos) return value;
+  const std::string last(Trim(std::string_view(text).substr(end + 1)));
+  const bool assigns = std::ranges::any_of(molang::FindNames(last), &molang::NameUse::assigned);
+  if (last.empty() || assigns || last.find_first_of("{}'") != std::string::npos ||
+      ToLower(last).find("return") != std::string::npos) {
+    return value;
+  }
+  return Json(text.substr(0, end + 1) + " return " + last + ";").At(value.span());
 }
 
 Json Seconds(const Json& value) {

@@ -229,8 +229,21 @@ std::optional<Outline> MakeOutline(Json definition, const ModelInstance& like,
   const StandardFloatMode float_mode;
   Build build(context);
   build.keeps_all_boxes = true;
-  build.linker = [](const Json& /*reference*/) { return LinkedEffect(); };
+  // Attachments are compiled only for the inputs that they read, so any effect will do.
+  build.linker = [&](const Json& /*reference*/) {
+    const auto effects = like.model()->effects();
+    LinkedEffect linked{effects.empty() ? nullptr : effects[0]};
+    for (const Unit& unit : build.units) {
+      for (const JsonMember& effect : unit.file()["effects"].members()) {
+        for (const JsonMember& param : effect.value["params"].members())
+          linked.params.push_back(param.key);
+      }
+    }
+    return linked;
+  };
   if (!RunBuild(build, std::move(definition))) return std::nullopt;
+  build.tables.attachments.clear();
+  build.tables.signals.clear();
   for (ClipRecord& clip : build.tables.clips) {
     clip.flags = 0;
     clip.clock = clip.weight = kNoProgram;
