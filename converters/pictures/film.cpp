@@ -141,7 +141,8 @@ Result<Film> MakeFilm(std::span<Shot> shots, const FilmOptions& options, Preview
   const int lead = LeadIn(shots.front(), film, options);
   std::deque<Picture> lead_in;  // Its cells, in the order that they were drawn.
   for (int frame = -lead; frame < film.frames; ++frame) {
-    if (options.progress && !options.progress(static_cast<double>(frame + lead) / (film.frames + lead))) {
+    if (options.progress &&
+        !options.progress(static_cast<double>(frame + lead) / (film.frames + lead))) {
       return Failure("it was cancelled");
     }
     int index = options.kind == Kind::kFlipbook ? frame : 0;

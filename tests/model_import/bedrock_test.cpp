@@ -254,6 +254,14 @@ TEST_F(Bedrock, APackSuppliesWhatTheClientEntityNames) {
   EXPECT_EQ(PoseOf(rig, "Arm", {.clip = "animation.rig.wave"}).rot[0], 15);
 }
 
+TEST_F(Bedrock, AGeometryWearsTheTextureOfItsRole) {
+  folder_.Write("young.png", Png(4, 4));
+  folder_.Write("a.entity.json", R"({"minecraft:client_entity": {"description": {
+    "geometry": {"default": "geometry.other", "baby": "geometry.rig"},
+    "textures": {"default": "rig", "baby_default": "young"}}}})");
+  EXPECT_EQ(Rig(kArm).model().textures()[0]->name, "young");
+}
+
 TEST_F(Bedrock, AnAttachedEffectLeavesTheWayThatTheModelFaces) {
   folder_.Write("puff.particle.json", kPuff);
   folder_.Write("rig.animation.json", kWave);

@@ -72,6 +72,10 @@ ClientEntity::ClientEntity(std::string_view geometry, const ResourcePack& pack,
 const Json& ClientEntity::MainTexture() const {
   const Json& textures = description_["textures"];
   if (textures.Has(role_)) return textures[role_];
+  for (const auto& [name, texture, place] : textures.members()) {
+    // The geometry "baby" wears "baby_default".
+    if (name.starts_with(role_ + "_") && role_ != "default") return texture;
+  }
   return textures.Has("default") || textures.members().empty() ? textures["default"]
                                                                : textures.members()[0].value;
 }
