@@ -13,4 +13,6 @@ endif()
 set_source_files_properties(../src/mesh/mesh_reader.cpp TARGET_DIRECTORY emberbox_converters
   PROPERTIES COMPILE_DEFINITIONS EMBERBOX_MESH_READER="${folder}/emberbox-mesh-reader")
 add_dependencies(emberbox_cli emberbox-mesh-reader)
-install(TARGETS emberbox-mesh-reader DESTINATION ${folder})
+if(EMBERBOX_INSTALL)
+  install(TARGETS emberbox-mesh-reader DESTINATION ${folder} COMPONENT tools)
+endif()
