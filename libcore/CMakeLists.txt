@@ -22,6 +22,7 @@ emberbox_add_library(emberbox_core
   src/molang/parser.cpp
   src/molang/text.cpp
   src/platform/float_mode.cpp
+  src/platform/pages.cpp
   src/platform/system.cpp
   src/vm/assembler.cpp
   src/vm/curve.cpp
@@ -29,6 +30,9 @@ emberbox_add_library(emberbox_core
   src/vm/graph.cpp
   src/vm/interpreter.cpp
   src/vm/intervals.cpp
+  src/vm/native/emit.cpp
+  src/vm/native/lower.cpp
+  src/vm/native/native.cpp
   src/vm/program.cpp
   src/vm/program_io.cpp)
 target_link_libraries(emberbox_core

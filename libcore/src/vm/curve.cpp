@@ -78,7 +78,12 @@ Node SampleCurve(std::span<const CurveKey> keys, Node x) {
     }
   }
   if (flat) return keys[0].left;
-  return constant && !x.constant() ? SampleFromTable(pieces, x) : SampleBySelecting(pieces, x);
+  if (!constant || x.constant()) return SampleBySelecting(pieces, x);
+  // Holding x does the work of the first piece, so the usual four keys make a table of four.
+  const bool continuous =
+      keys.size() > 1 && keys[0].left.SameAs(keys[0].right) && keys[0].time < keys[1].time;
+  return SampleFromTable(std::span(pieces).subspan(continuous ? 1 : 0),
+                         continuous ? Max(x, keys[0].time) : x);
 }
 
 }  // namespace emberbox::vm

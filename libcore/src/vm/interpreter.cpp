@@ -8,6 +8,7 @@
 
 #include "emberbox/internal/limits.h"
 #include "emberbox/internal/program.h"
+#include "vm/native/native.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/interpreter.cpp"
@@ -20,8 +21,7 @@
 #define EMBERBOX_INTERPRETER_SHARED_
 namespace emberbox::vm {
 
-/// Registers a multiple of 4 KiB apart would compete for the same cache sets.
-constexpr std::size_t kRegisterStride = kBlock + kVector;
+using native::kRegisterStride;
 
 struct Scratch {
   float* registers;
@@ -300,7 +300,7 @@ HWY_INLINE void Execute(Op op, const Job& job) {
 }
 
 void RunBlock(const vm::Program& program, const vm::Binding* bindings, const vm::Scratch& scratch,
-              std::size_t first, std::size_t count) {
+              const vm::native::Stretch& stretch, std::size_t first, std::size_t count) {
   const auto resolve = [&](std::uint32_t operand) -> Operand {
     const std::uint32_t index = vm::IndexOf(operand);
     if (vm::BankOf(operand) == Bank::kRegister) {
@@ -314,8 +314,8 @@ void RunBlock(const vm::Program& program, const vm::Binding* bindings, const vm:
   // Compiled loops count their own turns, lane by lane. This only stops a forged program.
   std::uint64_t repeats_left = std::uint64_t{limits::kTurnsPerEvaluation} * 16 * count;
   const Instruction* const begin = program.code.data();
-  const Instruction* const end = begin + program.code.size();
-  for (const Instruction* next = begin; next != end;) {
+  const Instruction* const end = begin + stretch.end;
+  for (const Instruction* next = begin + stretch.begin; next != end;) {
     const Instruction& instruction = *next++;
     const int arity = vm::OperandCount(instruction.op);
     Job job;
@@ -361,17 +361,30 @@ namespace emberbox::vm {
 Machine::Machine(Simd simd) : simd_(IsSupported(simd) ? simd : Simd::kScalar) {}
 
 void Machine::Reserve(const Program& program) {
-  if (uniform_.size() >= program.registers) return;
+  if (uniform_.size() >= program.registers && !registers_.empty()) return;
   uniform_.resize(program.registers);
-  registers_.resize(program.registers * kRegisterStride + kVector);
+  registers_.resize(program.registers * kRegisterStride + (native::kCells + 1) * kVector);
 }
 
 void Machine::Run(const Program& program, std::span<const Binding> bindings, std::size_t count) {
+  if (program.code.empty()) return;
   Reserve(program);
-  const Scratch scratch{AlignToVector(registers_.data()), uniform_.data()};
+  const Scratch scratch{AlignToVector(registers_.data()) + native::kCells * kVector,
+                        uniform_.data()};
   const auto run_block = EMBERBOX_DISPATCH(simd_, RunBlock);
+  const native::Variant* const variant = native::Find(program, bindings, simd_);
+  const native::Stretch whole{.end = static_cast<std::uint32_t>(program.code.size())};
   for (std::size_t first = 0; first < count; first += kBlock) {
-    run_block(program, bindings.data(), scratch, first, std::min(kBlock, count - first));
+    const std::size_t lanes = std::min(kBlock, count - first);
+    for (const native::Stretch& stretch :
+         variant != nullptr ? variant->stretches : std::span(&whole, 1)) {
+      if (stretch.function == nullptr) {
+        run_block(program, bindings.data(), scratch, stretch, first, lanes);
+      } else {
+        stretch.function(bindings.data(), scratch.registers, scratch.uniform, variant->pool,
+                         first * sizeof(float), lanes * sizeof(float));
+      }
+    }
   }
 }
 

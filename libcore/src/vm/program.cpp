@@ -65,6 +65,7 @@ Result<> Verify(Program& program) {
   if (program.registers > kMaxRegisters || program.registers > program.code.size()) {
     return Failure("a program has too many registers");
   }
+  program.machine_code.Clear();
   for (Slot& slot : program.slots) slot = {slot.id};
   Verifier verifier(program);
   for (std::size_t at = 0; at < program.code.size(); ++at) {

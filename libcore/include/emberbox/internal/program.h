@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -120,6 +121,28 @@ struct Slot {
   bool written = false;
 };
 
+namespace native {
+struct Variant;
+}
+
+/// What a program has been translated to so far (see vm/native/native.h). A copy starts empty.
+struct MachineCode {
+  MachineCode() = default;
+  MachineCode(const MachineCode& /*other*/) noexcept {}
+  MachineCode& operator=(const MachineCode& other) noexcept {
+    if (this != &other) Clear();
+    return *this;
+  }
+  ~MachineCode() { Clear(); }
+
+  void Clear();
+  [[nodiscard]] std::size_t variants() const;
+
+  std::atomic<const native::Variant*> newest = nullptr;
+  std::atomic<std::uint32_t> misses = 0;
+  std::atomic<bool> closed = false;  ///< No more will be made.
+};
+
 struct Program {
   std::vector<Instruction> code;
   std::vector<float> constants;
@@ -127,6 +150,7 @@ struct Program {
   std::vector<float> table_data;  ///< Ends with kVector values of padding.
   std::vector<Slot> slots;
   std::uint32_t registers = 0;
+  mutable MachineCode machine_code;
 };
 
 /// Checks every operation, operand, table and jump, and works out which slots are read and

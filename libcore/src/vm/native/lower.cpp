@@ -1,0 +1,241 @@
+// Each operation as the interpreter and simd_math-inl.h do it, step for step.
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "emberbox/internal/random.h"
+#include "vm/native/loop.h"
+
+namespace emberbox::vm::native {
+namespace {
+
+constexpr std::uint32_t kMostKeysSearched = 12;
+
+// The immediates of vcmpps and vroundps.
+enum Predicate : std::uint32_t {
+  kIsEqual = 0x00,
+  kIsUnequal = 0x04,
+  kIsLess = 0x11,
+  kIsAtMost = 0x12
+};
+enum Rounding : std::uint32_t { kDown = 9, kUp = 10, kTowardsZero = 11 };
+
+class Lowering {
+ public:
+  explicit Lowering(Context& context)
+      : context_(context),
+        loop_{std::pmr::vector<Value>(context.memory), std::pmr::vector<Leftover>(context.memory)},
+        known_(context.memory),
+        held_(context.memory) {
+    loop_.values.reserve(512);
+  }
+
+  void Add(const Instruction& instruction, bool escapes) {
+    const Id result = Compute(instruction);
+    held_[instruction.target] = result;
+    const bool is_slot = BankOf(instruction.target) == Bank::kSlot;
+    const bool uniform = loop_.values[result].uniform;
+    if (is_slot || (escapes && !uniform))
+      loop_.values.push_back({Code::kStore, result, kNone, instruction.target});
+    if (is_slot || !escapes) return;
+    loop_.leftovers.push_back({IndexOf(instruction.target), uniform ? result : kNone});
+  }
+
+  Loop Finish() {
+    for (const Leftover& leftover : loop_.leftovers)
+      context_.uniform[leftover.index] = leftover.uniform_value != kNone ? 1 : 0;
+    return std::move(loop_);
+  }
+
+ private:
+  using Id = std::uint32_t;
+
+  Id Intern(const Value& value) {
+    const auto [entry, added] = known_.try_emplace(value, static_cast<Id>(loop_.values.size()));
+    if (added) loop_.values.push_back(value);
+    return entry->second;
+  }
+
+  Id Do(Code code, Id a, Id b = kNone, std::uint32_t detail = 0) {
+    return Intern(
+        {code, a, b, detail, loop_.values[a].uniform && (b == kNone || loop_.values[b].uniform)});
+  }
+
+  Id Vector(const PoolEntry& entry) {
+    const auto index = static_cast<std::uint32_t>(context_.pool.size());
+    return Intern({Code::kConstant, kNone, kNone,
+                   context_.pool.try_emplace(entry, index).first->second, true});
+  }
+
+  Id Bits(std::uint32_t bits) {
+    PoolEntry entry;
+    entry.fill(bits);
+    return Vector(entry);
+  }
+  Id Number(float value) { return Bits(std::bit_cast<std::uint32_t>(value)); }
+
+  Id Read(std::uint32_t operand) {
+    if (BankOf(operand) == Bank::kConstant)
+      return Number(context_.program.constants[IndexOf(operand)]);
+    if (const auto found = held_.find(operand); found != held_.end()) return found->second;
+    const bool uniform = context_.IsUniform(operand);
+    return Intern({uniform ? Code::kBroadcast : Code::kLoad, kNone, kNone, operand, uniform});
+  }
+
+  Id Plus(Id a, Id b) { return Do(Code::kAdd, a, b); }
+  Id Minus(Id a, Id b) { return Do(Code::kSubtract, a, b); }
+  Id Times(Id a, Id b) { return Do(Code::kMultiply, a, b); }
+  Id Test(Predicate predicate, Id a, Id b) { return Do(Code::kCompare, a, b, predicate); }
+  Id NonZero(Id a) { return Test(kIsUnequal, a, Bits(0)); }
+  Id Keep(Id mask, Id a) { return Do(Code::kAnd, mask, a); }
+  Id Truth(Id mask) { return Keep(mask, Number(1)); }
+  Id Choose(Id mask, Id a, Id b) {
+    return Do(Code::kOr, Keep(mask, a), Do(Code::kAndNot, mask, b));
+  }
+  Id Abs(Id a) { return Keep(a, Bits(0x7fff'ffff)); }
+  Id Below(Id a, Id limit) { return Keep(Test(kIsLess, Abs(a), limit), a); }
+  Id Round(Rounding mode, Id a) { return Plus(Do(Code::kRound, a, kNone, mode), Bits(0)); }
+  Id Right(Id a, std::uint32_t bits) { return Do(Code::kShiftRight, a, kNone, bits); }
+
+  Id Polynomial(Id x, std::initializer_list<float> terms) {
+    Id sum = Number(*std::rbegin(terms));
+    for (auto term = std::rbegin(terms) + 1; term != std::rend(terms); ++term)
+      sum = Plus(Times(sum, x), Number(*term));
+    return sum;
+  }
+
+  Id Sine(Id degrees, std::uint32_t quarter_turns) {
+    const Id x = Below(degrees, Number(0x1p24F));
+    const Id biased = Plus(Times(x, Number(1.0F / 90)), Number(0x1.8p23F));
+    const Id quarters = Minus(biased, Number(0x1.8p23F));
+    const Id r = Times(Minus(x, Times(quarters, Number(90))), Number(0.0174532925F));
+    const Id r2 = Times(r, r);
+    const Id tail = Polynomial(r2, {-1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880});
+    const Id sine = Plus(r, Times(Times(r, r2), tail));
+    const Id cosine = Polynomial(r2, {1.0F, -0.5F, 1.0F / 24, -1.0F / 720, 2.456e-5F});
+    const Id quadrant =
+        quarter_turns == 0 ? biased : Do(Code::kAddInteger, biased, Bits(quarter_turns));
+    const Id odd = Do(Code::kSubtractInteger, Bits(0), Keep(quadrant, Bits(1)));
+    const Id sign = Do(Code::kShiftLeft, Right(quadrant, 1), kNone, 31);
+    return Plus(Do(Code::kXor, Choose(odd, cosine, sine), sign), Bits(0));
+  }
+
+  Id Remainder(Id a, Id b) {
+    const Id size = Abs(b);
+    Id rest = Minus(Abs(a), Times(Round(kTowardsZero, Do(Code::kDivide, Abs(a), size)), size));
+    rest = Below(Choose(Test(kIsLess, rest, Bits(0)), Plus(rest, size), rest), size);
+    return Choose(Test(kIsLess, a, Bits(0)), Minus(Bits(0), rest), rest);
+  }
+
+  Id Mix(Id x) {
+    x = Do(Code::kMultiplyInteger, Do(Code::kXor, x, Right(x, 16)), Bits(random::kMultiplierA));
+    x = Do(Code::kMultiplyInteger, Do(Code::kXor, x, Right(x, 15)), Bits(random::kMultiplierB));
+    return Do(Code::kXor, x, Right(x, 16));
+  }
+
+  Id Search(Id x, const Table& table) {
+    Id count = Bits(0);
+    for (const float key : std::span(context_.program.table_data).subspan(table.offset, table.size))
+      count = Do(Code::kSubtractInteger, count, Test(kIsAtMost, Number(key), x));
+    return count;
+  }
+
+  Id Cell(const Table& table, std::uint32_t row, Id index) {
+    // Crossing the halves of an AVX2 vector takes some processors four times as long.
+    const bool within_four = context_.lanes == 8 && table.size <= 4;
+    PoolEntry entry{};
+    for (std::size_t i = 0; i < entry.size(); ++i) {
+      const std::size_t column = std::min<std::size_t>(within_four ? i % 4 : i, table.size - 1);
+      entry[i] = std::bit_cast<std::uint32_t>(
+          context_.program.table_data[table.offset + row * table.size + column]);
+    }
+    const Id held = Do(Code::kMinUnsigned, index, Bits(table.size - 1));
+    return within_four ? Do(Code::kPermuteFour, Vector(entry), held)
+                       : Do(Code::kPermute, held, Vector(entry));
+  }
+
+  Id ReadTable(const Instruction& instruction, Id index, Id x) {
+    const Table& table = context_.program.tables[instruction.c];
+    if (instruction.op == Op::kSearch) return Search(index, table);
+    if (instruction.op == Op::kLookup) return Cell(table, 0, index);
+    const Id u = Minus(x, Cell(table, 0, index));
+    std::uint32_t row = TableRows(instruction.op) - 1;
+    Id sum = Cell(table, row, index);
+    while (--row > 0) {
+      sum = Times(sum, u);
+      sum = Plus(sum, Cell(table, row, index));
+    }
+    return sum;
+  }
+
+  Id Compute(const Instruction& instruction) {
+    const Id a = Read(instruction.a);
+    const Id b = OperandCount(instruction.op) > 1 ? Read(instruction.b) : kNone;
+    const Id c = OperandCount(instruction.op) > 2 ? Read(instruction.c) : kNone;
+    // clang-format off
+    switch (instruction.op) {
+      case Op::kCopy: return a;
+      case Op::kAdd: return Plus(a, b);
+      case Op::kSubtract: return Minus(a, b);
+      case Op::kMultiply: return Times(a, b);
+      case Op::kDivide: return Keep(NonZero(b), Do(Code::kDivide, a, b));
+      case Op::kMultiplyAdd: return Plus(Times(a, b), c);
+      case Op::kMin: return Do(Code::kMin, a, b);
+      case Op::kMax: return Do(Code::kMax, a, b);
+      case Op::kNegate: return Minus(Bits(0), a);
+      case Op::kAbs: return Abs(a);
+      case Op::kFloor: return Round(kDown, a);
+      case Op::kCeil: return Round(kUp, a);
+      case Op::kTrunc: return Round(kTowardsZero, a);
+      case Op::kSqrt: return Do(Code::kSqrt, Do(Code::kMax, a, Bits(0)));
+      case Op::kCopySign:
+        return Do(Code::kOr, Abs(a), Keep(Test(kIsLess, b, Bits(0)), Bits(0x8000'0000)));
+      case Op::kMod: return Remainder(a, b);
+      case Op::kLess: return Truth(Test(kIsLess, a, b));
+      case Op::kLessEqual: return Truth(Test(kIsAtMost, a, b));
+      case Op::kEqual: return Truth(Test(kIsEqual, a, b));
+      case Op::kNotEqual: return Truth(Test(kIsUnequal, a, b));
+      case Op::kAnd: return Truth(Keep(NonZero(a), NonZero(b)));
+      case Op::kOr: return Truth(Do(Code::kOr, NonZero(a), NonZero(b)));
+      case Op::kSelect: return Choose(NonZero(a), b, c);
+      case Op::kFinite: return Below(a, Number(std::numeric_limits<float>::infinity()));
+      case Op::kSin: return Sine(a, 0);
+      case Op::kCos: return Sine(a, 1);
+      case Op::kHash:
+        return Mix(Do(Code::kXor, a, Mix(Do(Code::kAddInteger, b, Bits(random::kGoldenRatio)))));
+      case Op::kRandom:
+        return Times(Do(Code::kFromInteger, Right(Mix(Do(Code::kXor, a, b)), 8)), Number(0x1p-24F));
+      case Op::kToFloat: return Do(Code::kFromInteger, a);
+      case Op::kToIndex:
+        return Do(Code::kToInteger, Do(Code::kMin, Do(Code::kMax, a, Bits(0)), Number(0x1p24F)));
+      default: return ReadTable(instruction, a, b);
+    }
+    // clang-format on
+  }
+
+  Context& context_;
+  Loop loop_;
+  std::pmr::map<Value, Id> known_;
+  std::pmr::map<std::uint32_t, Id> held_;  // What this loop has put in each operand.
+};
+
+}  // namespace
+
+bool CanLower(const Context& context, const Instruction& instruction) {
+  const Op op = instruction.op;
+  if (TableRows(op) == 0)
+    return op != Op::kAtan2 && op != Op::kExp && op != Op::kLn && op != Op::kPow;
+  return context.program.tables[instruction.c].size <=
+         (op == Op::kSearch ? kMostKeysSearched : context.lanes);
+}
+
+Loop Lower(Context& context, std::size_t begin, std::size_t end) {
+  Lowering lowering(context);
+  for (std::size_t at = begin; at < end; ++at)
+    lowering.Add(context.program.code[at], context.escapes[at] != 0);
+  return lowering.Finish();
+}
+
+}  // namespace emberbox::vm::native
