@@ -29,7 +29,6 @@ target_include_directories(emberbox-bench SYSTEM PRIVATE ${OPENSCENEGRAPH_INCLUD
 target_link_libraries(emberbox-bench PRIVATE
   Emberbox::runtime fmt::fmt ${OPENSCENEGRAPH_LIBRARIES} PkgConfig::muparser gomp glm::glm
   assimp::assimp nlohmann_json::nlohmann_json PkgConfig::stb)
-add_dependencies(emberbox-bench emberbox_cli)
 
 add_executable(emberbox-bench-seek seek.cpp)
 target_compile_definitions(emberbox-bench-seek PRIVATE EMBERBOX_DATA="${PROJECT_SOURCE_DIR}/tests/data")
