@@ -157,6 +157,7 @@ bool EffectWorld::SetVisible(EffectHandle effect, bool visible) {
 bool EffectWorld::ShowAt(EffectHandle effect, const Placement& placement) {
   return fx::IsUsable(placement) &&
          Apply(*world_, effect, [&](fx::System& system, std::uint32_t row) {
+           system.still = false;
            system.instances[row].shown = placement;
          });
 }

@@ -16,7 +16,8 @@ class Collider {
   void Forget();
 
   /// Moves a cube of half-edge `radius` from `position` towards `target`, sliding along what it
-  /// meets. Returns the normal of what it hit, as -1, 0 or 1 on each axis.
+  /// meets. Returns the normal of what it hit, as -1, 0 or 1 on each axis; with none, `position`
+  /// means nothing.
   Vec3 Sweep(const Host& host, bool objects, double radius, Position& position,
              const Position& target);
 
@@ -25,16 +26,18 @@ class Collider {
   struct Cell {
     CellId id{};
     std::uint64_t epoch = 0;
-    std::size_t first = 0;
-    std::size_t end = 0;
+    std::uint64_t occupied = 0;  ///< A bit for each of its 4×4×4 parts that a box reaches into.
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
   };
 
   void FindNear(const Host& host, bool objects, const WorldBounds& region);
-  const Cell& Fetch(const Host& host, const CellId& id);
+  void Fetch(const Host& host, const CellId& id, Cell& cell);
   bool Slide(std::size_t axis, double radius, Position& position, double distance) const;
 
   std::vector<Cell> cells_;  // Direct-mapped.
   std::vector<WorldBounds> boxes_;
+  std::vector<std::uint64_t> reaches_;  // For each of those, as Cell::occupied.
   std::vector<WorldBounds> answer_;
   std::vector<WorldBounds> near_;
   std::uint64_t epoch_ = 1;

@@ -9,6 +9,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -32,10 +33,12 @@ std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint16_t* 
     const std::size_t size = std::min<std::size_t>(count - first, 64);
     std::uint64_t hits = 0;
     for (std::size_t i = 0; i < size; i += kLanes) {
-      std::uint8_t bits[8] = {};
-      hn::StoreMaskBits(kD, hn::Not(hn::Eq(hn::LoadU(kD, values + first + i), hn::Zero(kD))), bits);
-      hits |= static_cast<std::uint64_t>(bits[0] | bits[1] << 8) << i;
+      std::uint64_t bits = 0;
+      hn::StoreMaskBits(kD, hn::Eq(hn::LoadU(kD, values + first + i), hn::Zero(kD)),
+                        reinterpret_cast<std::uint8_t*>(&bits));
+      hits |= bits << i;
     }
+    hits = ~hits;
     for (hits &= ~std::uint64_t{0} >> (64 - size); hits != 0; hits &= hits - 1) {
       lanes[found++] = static_cast<std::uint16_t>(first + std::countr_zero(hits));
     }
@@ -77,23 +80,37 @@ HWY_INLINE void StoreBlocks(Tag tag, Vector first, Vector second, float* out) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
     hn::StoreU(first, tag, out);
     hn::StoreU(second, tag, out + 4);
-  } else if constexpr (hn::MaxLanes(Tag()) == 8) {
+  } else {
     hn::StoreU(hn::ConcatLowerLower(tag, second, first), tag, out);
     hn::StoreU(hn::ConcatUpperUpper(tag, second, first), tag, out + 32);
-  } else {
-    const hn::Half<Tag> half;
-    StoreBlocks(half, hn::LowerHalf(half, first), hn::LowerHalf(half, second), out);
-    StoreBlocks(half, hn::UpperHalf(half, first), hn::UpperHalf(half, second), out + 64);
   }
 }
 
 HWY_INLINE void StoreInstances(const Half& first, const Half& second, float* out) {
   const Half a = Transpose(first);
   const Half b = Transpose(second);
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
+  // Whole vectors, each of two instances: blocks k of a[i], b[i], a[i + 1] and b[i + 1].
+  const __m512i low = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
+  const __m512i high = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+#pragma GCC unroll 2
+  for (std::size_t i = 0; i < 4; i += 2) {
+#pragma GCC unroll 2
+    for (std::size_t half = 0; half < 2; ++half) {
+      const auto pair = [&](std::size_t k) HWY_ATTR {
+        return V{_mm512_castpd_ps(_mm512_permutex2var_pd(
+            _mm512_castps_pd(a[k].raw), half == 0 ? low : high, _mm512_castps_pd(b[k].raw)))};
+      };
+      hn::StoreU(hn::ConcatLowerLower(kD, pair(i + 1), pair(i)), kD, out + 64 * half + 8 * i);
+      hn::StoreU(hn::ConcatUpperUpper(kD, pair(i + 1), pair(i)), kD, out + 64 * half + 8 * i + 32);
+    }
+  }
+#else
   StoreBlocks(kD, a[0], b[0], out);
   StoreBlocks(kD, a[1], b[1], out + 8);
   StoreBlocks(kD, a[2], b[2], out + 16);
   StoreBlocks(kD, a[3], b[3], out + 24);
+#endif
 }
 #endif
 
@@ -101,6 +118,9 @@ void Interleave(const fx::InstanceLanes& lanes, std::size_t count, ParticleInsta
   const fx::InstanceLanes in = lanes;  // A copy, which the stores cannot alias.
   ParticleInstance tail[kLanes];
   for (std::size_t i = 0; i < count; i += kLanes) {
+    // The next block's memory arrives while that block is worked out.
+    for (std::size_t line = 0; line < kLanes; line += 2)
+      hwy::Prefetch(reinterpret_cast<const char*>(out + i) + (vm::kBlock + line) * sizeof(*out));
     const auto at = [i](const float* values) HWY_ATTR { return hn::LoadU(kD, values + i); };
     const auto color = hn::Or(hn::Or(ToByte<0>(at(in.color[0])), ToByte<8>(at(in.color[1]))),
                               hn::Or(ToByte<16>(at(in.color[2])), ToByte<24>(at(in.color[3]))));

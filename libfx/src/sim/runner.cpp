@@ -1,5 +1,7 @@
 #include "sim/runner.h"
 
+#include <cstring>
+
 namespace emberbox::fx {
 namespace {
 
@@ -9,7 +11,11 @@ void Widen(Columns& columns, std::size_t count) {
   columns.Reserve(vm::kBlock, 0);
 }
 
-bool IsSameForAll(const float* column, std::span<const std::uint32_t> rows) {
+bool IsSameForAll(const float* column, const System& system) {
+  // Free rows too, which seldom differ, so that it is one pass over memory.
+  if (std::memcmp(column, column + 1, (system.instances.size() - 1) * sizeof(float)) == 0)
+    return true;
+  const std::span<const std::uint32_t> rows = system.live;
   const auto bits = [&](std::uint32_t row) { return std::bit_cast<std::uint32_t>(column[row]); };
   const std::uint32_t first = bits(rows[0]);
   return std::ranges::all_of(rows, [&](std::uint32_t row) { return bits(row) == first; });
@@ -43,7 +49,8 @@ ParticleRunner::ParticleRunner(const Environment& environment, const System& sys
     } else {
       const float* values = table == Table::kEmitter ? pool.values[column] : system.values[column];
       binding = vm::Binding::Uniform(values + system.live[0]);
-      if (!IsSameForAll(values, system.live)) bound_.of_instances.push_back({index, values});
+      if (system.live.size() > 1 && !IsSameForAll(values, system))
+        bound_.of_instances.push_back({index, values});
     }
   }
   Widen(work.gathered, bound_.of_instances.size());

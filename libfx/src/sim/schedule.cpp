@@ -65,9 +65,10 @@ class Schedule {
   bool Arrive() {
     const auto now = static_cast<double>(clock_.ticks);
     const bool running = now >= 0 && !instance_.stopped;
-    if (running) Bear(now);
+    if (running && !clock_.idle) Bear(now);
     const bool over = !timer_.loops() && now + kSlack >= duration_;
     clock_.ended = instance_.stopped || (running && (over || Value(*timer_.expire()) != 0));
+    if (clock_.idle) return false;
     const bool more_triggers = Trigger(now, running);
     clock_.idle = running && !timer_.loops() && !more_triggers && !MoreBirths(now);
     return !clock_.ended && timer_.loops() && now >= 1 &&
@@ -288,7 +289,11 @@ void TickClocks(const EmitterRef& emitter) {
     SetTime(emitter, row, ++clock.ticks);
   }
   RunForRows(environment, system, pool, pool.data->tick, rows);
+  // An idle clock that nothing ends has only its age to keep.
+  const stored::Clock& timer = *pool.stored->clock();
+  const bool open_ended = timer.endless() && timer.expire()->column() < 0;
   for (const std::uint32_t row : rows) {
+    if (open_ended && pool.clocks[row].idle && !system.instances[row].stopped) continue;
     if (!Schedule(emitter, row).Arrive()) continue;
     ++pool.clocks[row].loop;
     looping.push_back(row);

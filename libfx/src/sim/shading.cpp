@@ -34,7 +34,7 @@ const System& Aim(const System& system, const Pool& pool, const View& view, floa
   std::ranges::copy(view.up, &system.uniforms[world::kViewUp]);
   system.uniforms[world::kOrthographic] = view.orthographic ? 1 : 0;
   const bool needs_frame =
-      pool.stored->local() || pool.stored->look()->facing() == stored::Facing::PerParticle;
+      pool.local || pool.stored->look()->facing() == stored::Facing::PerParticle;
   for (const std::uint32_t row : system.live) {
     const Instance& instance = system.instances[row];
     system.values.Set3(instance::kDrawAnchor, row, Offset(instance.anchor, view.eye));
@@ -58,7 +58,8 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
       look_(*pool.stored->look()),
       apply_light_(view.apply_light),
       runner_(environment, system, pool, pool.data->draw),
-      own_(environment.work.shading) {
+      own_(environment.work.shading),
+      surfaces_(environment.work.surfaces) {
   if (own_.columns() == 0) {
     own_ = Columns(look::kCount + 1);
     own_.Reserve(vm::kBlock, 0);
@@ -84,7 +85,13 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
 }
 
 void Shader::Fill(std::size_t name, float value) {
-  std::fill_n(own_[name], vm::Padded(std::clamp<std::size_t>(pool_.count, 1, vm::kBlock)), value);
+  const std::size_t lanes = vm::Padded(std::clamp<std::size_t>(pool_.count, 1, vm::kBlock));
+  std::size_t& filled = environment_.work.filled[name];
+  if (filled < lanes || own_.GetBits(name, 0) != std::bit_cast<std::uint32_t>(value)) {
+    for (float* at = own_[name]; at != own_[name] + lanes; at += vm::kVector)
+      std::fill_n(at, vm::kVector, value);
+    filled = lanes;
+  }
   if (name < look::kCount) results_[name] = own_[name];
 }
 
@@ -107,6 +114,7 @@ const stored::Material& Shader::MaterialAt(std::size_t lane) const {
 
 /// A result in memory where it can be changed, since ports may share theirs.
 float* Shader::Own(std::size_t name, const Block& block) {
+  environment_.work.filled[name] = 0;
   if (results_[name] != own_[name]) std::copy_n(results_[name], block.count, own_[name]);
   results_[name] = own_[name];
   return own_[name];
@@ -150,6 +158,7 @@ void Shader::ApplyLight(const Block& block) {
   const std::array<float*, 3> rgb{Own(look::kColor, block), Own(look::kColor + 1, block),
                                   Own(look::kColor + 2, block)};
   float* bits = own_[look::kCount];
+  environment_.work.filled[look::kCount] = 0;
   for (std::size_t i = 0; i < block.count; ++i) {
     const float sky = scratch[scratch::kSky][i];
     const float lamp = scratch[scratch::kBlockLight][i];
@@ -193,6 +202,7 @@ void Shader::MapToAtlas(const Block& block) {
       Fill(name, sprite.Map(c % 2, ports[name].value()));
     } else {
       const float* source = std::exchange(results_[name], own_[name]);
+      environment_.work.filled[name] = 0;
       std::transform(source, source + block.count, own_[name],
                      [&](float value) { return sprite.Map(c % 2, value); });
     }

@@ -8,16 +8,6 @@
 
 namespace emberbox::fx {
 
-/// What a batch's particles have in common, beyond their emitter.
-struct Surface {
-  const Texture* texture = nullptr;  ///< Null for particles that are not drawn.
-  ParticleBlend blend = ParticleBlend::kAlpha;
-  bool smooth = false;
-  bool wrap = false;
-
-  friend bool operator==(const Surface&, const Surface&) = default;
-};
-
 /// Works out how a pool's particles look from one view, a block at a time: it runs the draw
 /// program, then brings in the host's tiles and light.
 class Shader {
@@ -62,7 +52,7 @@ class Shader {
   ParticleRunner runner_;
   Columns& own_;  // Constants, and what the host has changed; then the light.
   std::array<const float*, look::kCount> results_{};
-  std::array<Surface, vm::kBlock> surfaces_;
+  std::array<Surface, vm::kBlock>& surfaces_;
 };
 
 }  // namespace emberbox::fx

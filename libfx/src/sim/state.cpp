@@ -12,16 +12,11 @@ namespace {
 
 /// Within this many metres of its anchor, a float is good to a thirtieth of a millimetre.
 constexpr double kAnchorReach = 256;
-constexpr double kFarthest = 1e12;
 
 }  // namespace
 
 std::int64_t StepsIn(double time, double tick_rate) {
   return static_cast<std::int64_t>(std::floor(time * tick_rate + 1e-4));
-}
-
-bool IsUsable(const Position& position) {
-  return std::ranges::all_of(position, [](double x) { return std::abs(x) <= kFarthest; });
 }
 
 bool IsUsable(std::span<const float> values) {
@@ -36,6 +31,7 @@ bool IsUsable(const Placement& placement) {
 Pool::Pool(const EmitterData& emitter)
     : data(&emitter),
       stored(emitter.stored),
+      local(stored->local()),
       particles(stored->particle_columns()),
       values(stored->emitter_columns()) {}
 
@@ -99,8 +95,10 @@ std::uint32_t System::Add(const SpawnOptions& options) {
     pool.values.SetBits(emitter::kKey, row,
                         random::Hash(random::KeyFromSeed(options.seed), pool.data->name_hash));
   }
+  const bool was_still = still;
   SetTarget(row, options.placement);
   Arrive(row);
+  still = was_still && !options.object;
   values.Set3(instance::kAddedVelocity, row, options.velocity);
   values.Set3(instance::kBox, row, options.box);
   values[instance::kPower][row] = options.power;
@@ -140,9 +138,21 @@ void System::SetColors(const ColorTable& colors) {
 }
 
 void System::SetTarget(std::uint32_t row, const Placement& placement) {
+  still = false;
   instances[row].target = placement;
   for (std::size_t r = 0; r < 3; ++r)
     values.Set3(instance::kRotation + 3 * r, row, placement.rotation[r]);
+}
+
+void System::EndAdvance() {
+  if (still) return;
+  still = !data->has_weather;
+  for (const std::uint32_t row : live) {
+    Instance& instance = instances[row];
+    instance.departure = instance.target.position;
+    still =
+        still && instance.stride == 0 && instance.current == instance.departure && !instance.object;
+  }
 }
 
 void System::Arrive(std::uint32_t row) {
@@ -215,12 +225,6 @@ Vec3 System::DirectionFromWorld(const Pool& pool, std::uint32_t row, const Vec3&
     turned[c] = squared > 0 ? turned[c] / squared : 0;
   }
   return turned;
-}
-
-Position System::ToWorld(const Pool& pool, std::uint32_t row, const Vec3& point) const {
-  const Position& origin = pool.stored->local() ? instances[row].current : instances[row].anchor;
-  const Vec3 offset = DirectionToWorld(pool, row, point);
-  return {origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]};
 }
 
 Vec3 System::FromWorld(const Pool& pool, std::uint32_t row, const Position& point) const {

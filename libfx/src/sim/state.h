@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -96,6 +97,7 @@ struct Pool {
 
   const EmitterData* data;
   const stored::Emitter* stored;
+  bool local;  ///< As stored, and nearer to hand.
   Columns particles;
   std::size_t count = 0;
   Columns values;  ///< The emitter table.
@@ -120,9 +122,15 @@ struct System {
   void Arrive(std::uint32_t row);
   /// Takes a step to `share` of the way from its departure to its target.
   void Travel(std::uint32_t row, double share);
+  /// The next Advance departs from the targets.
+  void EndAdvance();
 
   /// Between the world and the frame that `pool` measures its particles in.
-  [[nodiscard]] Position ToWorld(const Pool& pool, std::uint32_t row, const Vec3& point) const;
+  [[nodiscard]] Position ToWorld(const Pool& pool, std::uint32_t row, const Vec3& point) const {
+    const Position& origin = pool.local ? instances[row].current : instances[row].anchor;
+    const Vec3 offset = pool.local ? DirectionToWorld(pool, row, point) : point;
+    return {origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]};
+  }
   [[nodiscard]] Vec3 FromWorld(const Pool& pool, std::uint32_t row, const Position& point) const;
   [[nodiscard]] Vec3 DirectionToWorld(const Pool& pool, std::uint32_t row,
                                       const Vec3& direction) const;
@@ -139,6 +147,8 @@ struct System {
   std::uint32_t group;
   std::uint32_t index;
   std::int64_t step = 0;  ///< The last one taken, counted from the world's time 0.
+  /// No instance moves, follows anything or is shown elsewhere, so steps need not visit them.
+  bool still = false;
   std::vector<Instance> instances;
   std::vector<std::uint32_t> live;     ///< Rows, oldest first.
   std::vector<std::uint32_t> pending;  ///< Those of them that have not begun.
@@ -157,7 +167,11 @@ inline Vec3 Offset(const Position& to, const Position& from) {
           static_cast<float>(to[2] - from[2])};
 }
 
-[[nodiscard]] bool IsUsable(const Position& position);
+[[nodiscard]] inline bool IsUsable(const Position& position) {
+  constexpr double kFarthest = 1e12;
+  return std::abs(position[0]) <= kFarthest && std::abs(position[1]) <= kFarthest &&
+         std::abs(position[2]) <= kFarthest;
+}
 [[nodiscard]] bool IsUsable(std::span<const float> values);
 [[nodiscard]] bool IsUsable(const Placement& placement);
 

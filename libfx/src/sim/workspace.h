@@ -39,6 +39,16 @@ struct BoundSlots {
   std::vector<Varying> of_instances;  ///< These differ among instances, so they are gathered.
 };
 
+/// What a batch's particles have in common, beyond their emitter.
+struct Surface {
+  const Texture* texture = nullptr;  ///< Null for particles that are not drawn.
+  ParticleBlend blend = ParticleBlend::kAlpha;
+  bool smooth = false;
+  bool wrap = false;
+
+  friend bool operator==(const Surface&, const Surface&) = default;
+};
+
 /// Scratch memory. Nothing in it outlasts a call, so a copy starts empty.
 struct Workspace {
   explicit Workspace(Simd simd) : machine(simd) {}
@@ -51,6 +61,9 @@ struct Workspace {
   Columns scratch;
   Columns gathered;
   Columns shading;  ///< The draw program's results that are not in `scratch`.
+  /// How many lanes of each of those columns are known to equal its first.
+  std::array<std::size_t, look::kCount + 1> filled{};
+  std::array<Surface, vm::kBlock> surfaces;
   std::array<BoundSlots, 2> bound;
   Collider collider;
   std::array<Position, vm::kBlock> points{};

@@ -26,12 +26,11 @@ Placement Compose(const Placement& outer, const Placement& inner) {
 }
 
 bool IsFinished(const System& system, std::uint32_t row) {
-  const Instance& instance = system.instances[row];
-  const bool kept = instance.keep && !instance.stopped;
-  return !kept && std::ranges::all_of(system.pools, [&](const Pool& pool) {
+  for (const Pool& pool : system.pools) {
     const Clock& clock = pool.clocks[row];
-    return clock.alive == 0 && (clock.ended || clock.idle);
-  });
+    if (clock.alive != 0 || !(clock.ended || clock.idle)) return false;
+  }
+  return !system.instances[row].keep || system.instances[row].stopped;
 }
 
 }  // namespace
@@ -39,6 +38,7 @@ bool IsFinished(const System& system, std::uint32_t row) {
 void World::FollowObjects() {
   for (const SystemId id : active_) {
     System& system = At(id);
+    if (system.still) continue;
     for (const std::uint32_t row : system.live) {
       Instance& instance = system.instances[row];
       instance.shown.reset();
@@ -68,11 +68,7 @@ void World::AdvanceTo(double time) {
   }
   Run(time_, time, kNowhere);
   time_ = time;
-  for (const SystemId id : active_) {
-    System& system = At(id);
-    for (const std::uint32_t row : system.live)
-      system.instances[row].departure = system.instances[row].target.position;
-  }
+  for (const SystemId id : active_) At(id).EndAdvance();
 }
 
 void World::Warm(std::uint32_t group) {
@@ -111,7 +107,9 @@ void World::Run(double from, double to, std::uint32_t only) {
 
 void World::StepSystem(System& system, double share) {
   ++system.step;
-  for (const std::uint32_t row : system.live) system.Travel(row, share);
+  if (!system.still) {
+    for (const std::uint32_t row : system.live) system.Travel(row, share);
+  }
   for (Pool& pool : system.pools) {
     StepParticles({environment_, system, pool});
     TickClocks({environment_, system, pool});

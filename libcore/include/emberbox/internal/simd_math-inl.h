@@ -34,12 +34,20 @@ HWY_INLINE V Polynomial(D d, V x, float c0, Rest... rest) {
 
 template <class V>
 HWY_INLINE V ExactMin(V a, V b) {
+#if HWY_ARCH_X86 && HWY_TARGET < HWY_EMU128
+  return hn::Min(a, b);  // The same, for NaN and zeros too.
+#else
   return hn::IfThenElse(hn::Lt(a, b), a, b);
+#endif
 }
 
 template <class V>
 HWY_INLINE V ExactMax(V a, V b) {
+#if HWY_ARCH_X86 && HWY_TARGET < HWY_EMU128
+  return hn::Max(a, b);
+#else
   return hn::IfThenElse(hn::Gt(a, b), a, b);
+#endif
 }
 
 /// `a` where its magnitude is below `limit`, else 0. NaN gives 0.

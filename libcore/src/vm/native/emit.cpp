@@ -183,8 +183,11 @@ class Emitter {
     const Value& value = loop_.values[id];
     if (value.a == kNone) {
       const std::uint8_t target = Claim(id);
-      return out_.Vector(value.uniform ? kBroadcast : kMoveIn, target, 0,
-                         Locate(value.detail, !value.uniform));
+      out_.Vector(value.uniform ? kBroadcast : kMoveIn, target, 0,
+                  Locate(value.detail, !value.uniform));
+      if (value.uniform || BankOf(value.detail) != Bank::kSlot || getenv("NOPF")) return;
+      out_.Bytes({0x42, 0x0f, 0x18, 0x8c, 0x00});  // prefetcht0 [rax + r8 + one block]
+      return out_.Integer(Bytes(kBlock));
     }
     const auto done_with_operands = [&] {
       states_[value.a].next_use = uses_[id][0];

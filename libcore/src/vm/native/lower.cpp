@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -122,6 +123,12 @@ class Lowering {
     return Plus(Do(Code::kXor, Choose(odd, cosine, sine), sign), Bits(0));
   }
 
+  Id Quotient(Id a, Id b, std::uint32_t divisor) {
+    const bool safe = BankOf(divisor) == Bank::kConstant &&
+                      std::isnormal(context_.program.constants[IndexOf(divisor)]);
+    return safe ? Do(Code::kDivide, a, b) : Keep(NonZero(b), Do(Code::kDivide, a, b));
+  }
+
   Id Remainder(Id a, Id b) {
     const Id size = Abs(b);
     Id rest = Minus(Abs(a), Times(Round(kTowardsZero, Do(Code::kDivide, Abs(a), size)), size));
@@ -180,7 +187,7 @@ class Lowering {
       case Op::kAdd: return Plus(a, b);
       case Op::kSubtract: return Minus(a, b);
       case Op::kMultiply: return Times(a, b);
-      case Op::kDivide: return Keep(NonZero(b), Do(Code::kDivide, a, b));
+      case Op::kDivide: return Quotient(a, b, instruction.b);
       case Op::kMultiplyAdd: return Plus(Times(a, b), c);
       case Op::kMin: return Do(Code::kMin, a, b);
       case Op::kMax: return Do(Code::kMax, a, b);
