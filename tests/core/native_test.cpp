@@ -53,10 +53,10 @@ class RandomProgram {
   }
 
   void WarmUp(vm::Machine& machine) const {
-    std::vector<float> lanes(vm::kVector);
+    std::vector<float> lanes(64);
     std::vector<vm::Binding> bindings(kSlots);
     for (std::uint32_t i = 0; i < kSlots; ++i) bindings[i] = {lanes.data(), uniform[i]};
-    for (int run = 0; run < 16; ++run) machine.Run(program, bindings, 1);
+    for (int run = 0; run < 16; ++run) machine.Run(program, bindings, lanes.size());
   }
 
   vm::Program program;

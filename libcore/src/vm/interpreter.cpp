@@ -372,7 +372,7 @@ void Machine::Run(const Program& program, std::span<const Binding> bindings, std
   const Scratch scratch{AlignToVector(registers_.data()) + native::kCells * kVector,
                         uniform_.data()};
   const auto run_block = EMBERBOX_DISPATCH(simd_, RunBlock);
-  const native::Variant* const variant = native::Find(program, bindings, simd_);
+  const native::Variant* const variant = native::Find(program, bindings, simd_, count);
   const native::Stretch whole{.end = static_cast<std::uint32_t>(program.code.size())};
   for (std::size_t first = 0; first < count; first += kBlock) {
     const std::size_t lanes = std::min(kBlock, count - first);

@@ -54,6 +54,23 @@ constexpr std::array<Form, 23> kForms{{
 static_assert(kForms.size() ==
               static_cast<int>(Code::kShiftRight) - static_cast<int>(Code::kAdd) + 1);
 
+/// Appends a second body that does `copies` vectors at once, a step of each in turn. One vector's
+/// steps mostly wait for each other, which leaves the processor idle.
+void AppendInterleaved(std::pmr::vector<Value>& values, std::size_t copies) {
+  std::pmr::vector<std::uint32_t> first_copy(values.size(), values.get_allocator());
+  for (std::size_t id = 0; id < first_copy.size(); ++id) {
+    first_copy[id] = static_cast<std::uint32_t>(values.size());
+    for (std::uint8_t copy = 0; copy < copies && !values[id].uniform; ++copy) {
+      Value value = values[id];
+      value.copy = copy;
+      for (std::uint32_t* operand : {&value.a, &value.b}) {
+        if (*operand != kNone && !values[*operand].uniform) *operand = first_copy[*operand] + copy;
+      }
+      values.push_back(value);
+    }
+  }
+}
+
 class Emitter {
  public:
   Emitter(const Loop& loop, std::size_t lanes, std::pmr::vector<std::uint8_t>& code)
@@ -63,7 +80,8 @@ class Emitter {
         states_(loop.values.size(), code.get_allocator()),
         uses_(loop.values.size(), code.get_allocator()) {}
 
-  bool Run() {
+  /// The values from `interleaved` on are the body for `copies` vectors.
+  bool Run(std::uint32_t interleaved, std::size_t copies) {
     for (std::uint32_t id = 0; id < loop_.values.size(); ++id) {
       const Value& value = loop_.values[id];
       if (value.code == Code::kConstant)
@@ -77,14 +95,10 @@ class Emitter {
     }
 
     out_.Bytes({0xf3, 0x0f, 0x1e, 0xfa});  // endbr64
-    Section(true);
+    Section(true, 0, interleaved);
     out_.Bytes({0x45, 0x31, 0xd2});  // xor r10d, r10d
-    const std::size_t top = out_.size();
-    Section(false);
-    out_.Bytes({0x49, 0x83, 0xc0, vector_bytes_});  // add r8, ...
-    out_.Bytes({0x49, 0x83, 0xc2, vector_bytes_});  // add r10, ...
-    out_.Bytes({0x4d, 0x39, 0xca, 0x0f, 0x82});     // cmp r10, r9; jb top
-    out_.Integer(-static_cast<std::int32_t>(out_.size() + 4 - top));
+    if (copies > 1) Turns(interleaved, static_cast<std::uint32_t>(states_.size()), copies);
+    Turns(0, interleaved, 1);
     // Only now, since the loop may have read what these registers held before.
     for (const auto& [index, value] : loop_.leftovers) {
       if (value != kNone) {
@@ -112,14 +126,14 @@ class Emitter {
   }
 
   /// Writes either what comes before the loop or its body. No register is carried between them.
-  void Section(bool uniform) {
+  void Section(bool uniform, std::uint32_t begin, std::uint32_t end) {
     holders_.fill(kNone);
     for (State& state : states_)
       state = {.home = state.home, .outlasts_prologue = state.outlasts_prologue};
     const auto belongs = [&](const Value& v) {
       return v.uniform == uniform && v.code != Code::kConstant;
     };
-    for (auto id = static_cast<std::uint32_t>(states_.size()); id-- > 0;) {
+    for (std::uint32_t id = end; id-- > begin;) {
       const Value& value = loop_.values[id];
       if (!belongs(value)) continue;
       const auto next = [&](std::uint32_t of) {
@@ -130,18 +144,53 @@ class Emitter {
         if (operand != kNone) states_[operand].next_use = id;
       }
     }
-    for (std::uint32_t id = 0; id < states_.size(); ++id) {
+    for (std::uint32_t id = begin; id < end; ++id) {
       if (!belongs(loop_.values[id])) continue;
       Write(id);
       if (uniform && states_[id].outlasts_prologue) Save(id);
     }
   }
 
+  /// A loop over `vectors` a turn, for as long as the last of them starts before the end.
+  void Turns(std::uint32_t begin, std::uint32_t end, std::size_t vectors) {
+    const auto bytes = static_cast<std::int32_t>(vectors * vector_bytes_);
+    out_.Bytes({0xe9});  // jmp test
+    out_.Integer(0);
+    const std::size_t top = out_.size();
+    Section(false, begin, end);
+    out_.Bytes({0x49, 0x81, 0xc0});  // add r8, bytes
+    out_.Integer(bytes);
+    out_.Bytes({0x49, 0x81, 0xc2});  // add r10, bytes
+    out_.Integer(bytes);
+    out_.AimJumpHere(top);
+    out_.Bytes({0x49, 0x8d, 0x82});  // test: lea rax, [r10 + ...]
+    out_.Integer(bytes - vector_bytes_);
+    out_.Bytes({0x4c, 0x39, 0xc8, 0x0f, 0x82});  // cmp rax, r9; jb top
+    out_.Integer(-static_cast<std::int32_t>(out_.size() + 4 - top));
+  }
+
   void Save(std::uint32_t id) {
     State& state = states_[id];
     if (state.home) return;
-    state.home = {.base = x86::kRsi, .offset = -Bytes(++cells_ * kVector)};
+    // A cell is free again once the varying value in it is dead.
+    const auto owners = std::span(owners_).first(std::min(cells_, kCells));
+    const auto cell =
+        static_cast<std::size_t>(std::ranges::find_if(owners,
+                                                      [&](std::uint32_t owner) {
+                                                        return !loop_.values[owner].uniform &&
+                                                               states_[owner].next_use == kNone &&
+                                                               !InUse(owner);
+                                                      }) -
+                                 owners.begin());
+    cells_ += cell == owners.size() ? 1 : 0;
+    if (cell < kCells) owners_[cell] = id;
+    state.home = {.base = x86::kRsi, .offset = -Bytes((cell + 1) * kVector)};
     out_.Vector(kMoveOut, *state.vector, 0, *state.home);
+  }
+
+  /// Whether the instruction that is being written reads it.
+  [[nodiscard]] bool InUse(std::uint32_t id) const {
+    return id == loop_.values[at_].a || id == loop_.values[at_].b;
   }
 
   /// A register for `id`, taken from the value that is needed last.
@@ -167,27 +216,31 @@ class Emitter {
     return states_[id].vector ? Place{states_[id].vector} : *states_[id].home;
   }
 
-  /// The memory of a bytecode operand: this turn's, or its start.
-  Place Locate(std::uint32_t operand, bool this_turn) {
+  /// The memory that a value is loaded from or stored to.
+  Place Locate(const Value& value) {
+    const std::uint32_t operand = value.detail;
+    const bool this_turn = !value.uniform;
+    const std::int32_t offset = value.copy * vector_bytes_;
     if (BankOf(operand) == Bank::kRegister) {
       return {.base = x86::kRsi,
               .index = this_turn ? std::uint8_t{x86::kR10} : x86::kNoIndex,
-              .offset = Bytes(IndexOf(operand) * kRegisterStride)};
+              .offset = Bytes(IndexOf(operand) * kRegisterStride) + offset};
     }
-    out_.Bytes({0x48, 0x8b, 0x87});  // mov rax, [rdi + ...]
-    out_.Integer(static_cast<std::int32_t>(IndexOf(operand) * sizeof(Binding)));
-    return {.base = x86::kRax, .index = this_turn ? std::uint8_t{x86::kR8} : x86::kNoIndex};
+    if (value.copy == 0) {             // The copies follow it at once.
+      out_.Bytes({0x48, 0x8b, 0x87});  // mov rax, [rdi + ...]
+      out_.Integer(static_cast<std::int32_t>(IndexOf(operand) * sizeof(Binding)));
+    }
+    return {.base = x86::kRax,
+            .index = this_turn ? std::uint8_t{x86::kR8} : x86::kNoIndex,
+            .offset = offset};
   }
 
   void Write(std::uint32_t id) {
+    at_ = id;
     const Value& value = loop_.values[id];
     if (value.a == kNone) {
       const std::uint8_t target = Claim(id);
-      out_.Vector(value.uniform ? kBroadcast : kMoveIn, target, 0,
-                  Locate(value.detail, !value.uniform));
-      if (value.uniform || BankOf(value.detail) != Bank::kSlot || getenv("NOPF")) return;
-      out_.Bytes({0x42, 0x0f, 0x18, 0x8c, 0x00});  // prefetcht0 [rax + r8 + one block]
-      return out_.Integer(Bytes(kBlock));
+      return out_.Vector(value.uniform ? kBroadcast : kMoveIn, target, 0, Locate(value));
     }
     const auto done_with_operands = [&] {
       states_[value.a].next_use = uses_[id][0];
@@ -195,7 +248,7 @@ class Emitter {
     };
     if (value.code == Code::kStore) {
       const std::uint8_t source = InRegister(value.a);
-      out_.Vector(kMoveOut, source, 0, Locate(value.detail, true));
+      out_.Vector(kMoveOut, source, 0, Locate(value));
       return done_with_operands();
     }
     const Form& form = kForms[static_cast<int>(value.code) - static_cast<int>(Code::kAdd)];
@@ -222,13 +275,17 @@ class Emitter {
   std::pmr::vector<State> states_;
   std::pmr::vector<std::array<std::uint32_t, 2>> uses_;  // When each one's operands are next read.
   std::array<std::uint32_t, 32> holders_{};
+  std::array<std::uint32_t, kCells> owners_{};
   std::size_t cells_ = 0;
+  std::uint32_t at_ = 0;
 };
 
 }  // namespace
 
-bool Emit(const Loop& loop, std::size_t lanes, std::pmr::vector<std::uint8_t>& code) {
-  return Emitter(loop, lanes, code).Run();
+bool Emit(Loop loop, std::size_t lanes, std::size_t copies, std::pmr::vector<std::uint8_t>& code) {
+  const auto interleaved = static_cast<std::uint32_t>(loop.values.size());
+  if (copies > 1) AppendInterleaved(loop.values, copies);
+  return Emitter(loop, lanes, code).Run(interleaved, copies);
 }
 
 }  // namespace emberbox::vm::native

@@ -50,7 +50,8 @@ struct Value {
   std::uint32_t a = kNone;  ///< Earlier values.
   std::uint32_t b = kNone;
   std::uint32_t detail = 0;
-  bool uniform = false;  ///< It is worked out before the loop.
+  bool uniform = false;   ///< It is worked out before the loop.
+  std::uint8_t copy = 0;  ///< Which of the vectors of one turn it belongs to.
 
   friend auto operator<=>(const Value&, const Value&) = default;
 };
@@ -92,7 +93,9 @@ struct Context {
 [[nodiscard]] bool CanLower(const Context& context, const Instruction& instruction);
 [[nodiscard]] Loop Lower(Context& context, std::size_t begin, std::size_t end);
 
-/// Appends a Function (see native.h). False if it would need more than kCells.
-[[nodiscard]] bool Emit(const Loop& loop, std::size_t lanes, std::pmr::vector<std::uint8_t>& code);
+/// Appends a Function (see native.h) that works on `copies` vectors a turn while there are that
+/// many left. False if it would need more than kCells.
+[[nodiscard]] bool Emit(Loop loop, std::size_t lanes, std::size_t copies,
+                        std::pmr::vector<std::uint8_t>& code);
 
 }  // namespace emberbox::vm::native

@@ -92,7 +92,7 @@ std::size_t RoundUp(std::size_t bytes, std::size_t unit) {
 
 /// Lays out the variant, its stretches, its slots and its pool, and then on new pages its code.
 Variant* Install(const Context& context, std::span<const Draft> drafts,
-                 std::span<const std::uint8_t> code, Simd simd) {
+                 std::span<const std::uint8_t> code, Simd simd, bool for_many) {
   const std::size_t slots_at = sizeof(Variant) + drafts.size() * sizeof(Stretch);
   const std::size_t pool_at = RoundUp(slots_at + context.bindings.size(), sizeof(PoolEntry));
   const std::size_t code_at =
@@ -114,12 +114,17 @@ Variant* Install(const Context& context, std::span<const Draft> drafts,
     pages::Unmap(base, bytes);
     return nullptr;
   }
-  return new (base) Variant{
-      nullptr,       bytes, simd, {slots, context.bindings.size()}, {stretches, drafts.size()},
-      base + pool_at};
+  return new (base) Variant{nullptr,
+                            bytes,
+                            simd,
+                            for_many,
+                            {slots, context.bindings.size()},
+                            {stretches, drafts.size()},
+                            base + pool_at};
 }
 
-Variant* Compile(const Program& program, std::span<const Binding> bindings, Simd simd) {
+Variant* Compile(const Program& program, std::span<const Binding> bindings, Simd simd,
+                 bool for_many) {
   const auto repeats = [](const Instruction& i) { return i.op == Op::kRepeat; };
   if (!IsAllowed() || program.code.size() > kMostInstructions ||
       std::ranges::any_of(program.code, repeats)) {
@@ -135,11 +140,12 @@ Variant* Compile(const Program& program, std::span<const Binding> bindings, Simd
       draft.offset = code.size();
       if (!draft.lowered) {
         Skip(context, draft);
-      } else if (!Emit(Lower(context, draft.begin, draft.end), context.lanes, code)) {
+      } else if (!Emit(Lower(context, draft.begin, draft.end), context.lanes,
+                       for_many ? context.lanes / 4 : 1, code)) {
         return nullptr;
       }
     }
-    return Install(context, drafts, code, simd);
+    return Install(context, drafts, code, simd, for_many);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
@@ -154,15 +160,16 @@ bool Suits(const Variant& variant, std::span<const Binding> bindings, Simd simd)
 
 }  // namespace
 
-const Variant* Find(const Program& program, std::span<const Binding> bindings, Simd simd) {
+const Variant* Find(const Program& program, std::span<const Binding> bindings, Simd simd,
+                    std::size_t count) {
   if (simd != Simd::kAvx2 && simd != Simd::kAvx512) return nullptr;
   bindings = bindings.first(program.slots.size());
   MachineCode& cache = program.machine_code;
   for (const Variant* known = cache.newest.load(); known != nullptr; known = known->next) {
-    if (Suits(*known, bindings, simd)) return known;
+    if ((known->for_many || count < kMany) && Suits(*known, bindings, simd)) return known;
   }
   if (cache.closed.load() || ++cache.misses % kRunsBeforeCompiling != 0) return nullptr;
-  Variant* const variant = Compile(program, bindings, simd);
+  Variant* const variant = Compile(program, bindings, simd, count >= kMany);
   if (variant != nullptr) {
     while (!cache.newest.compare_exchange_weak(variant->next, variant)) {
     }

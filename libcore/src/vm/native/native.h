@@ -16,6 +16,8 @@ inline constexpr std::size_t kRegisterStride = kBlock + kVector;
 /// Vectors of scratch memory that a loop may use, just before the first register.
 inline constexpr std::size_t kCells = 384;
 
+inline constexpr std::size_t kMany = 64;
+
 /// `uniform` says for each register whether only its first value is meaningful. `first` and `count`
 /// are of lanes, in bytes.
 using Function = void (*)(const Binding* bindings, float* registers, std::uint8_t* uniform,
@@ -33,6 +35,7 @@ struct Variant {
   const Variant* next = nullptr;
   std::size_t bytes = 0;
   Simd simd = Simd::kScalar;
+  bool for_many = false;  ///< Its loops suit kMany lanes or more.
   std::span<const std::uint8_t> uniform_slots;
   std::span<const Stretch> stretches;
   const void* pool = nullptr;
@@ -41,6 +44,6 @@ struct Variant {
 /// Null until the program has run like this often enough, and where machine code cannot be had.
 /// Any thread may call it, and it never uses the heap.
 [[nodiscard]] const Variant* Find(const Program& program, std::span<const Binding> bindings,
-                                  Simd simd);
+                                  Simd simd, std::size_t count);
 
 }  // namespace emberbox::vm::native

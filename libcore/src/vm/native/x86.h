@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <memory_resource>
 #include <optional>
@@ -39,6 +40,12 @@ class Writer {
   void Integer(std::int32_t value) {
     for (int shift = 0; shift < 32; shift += 8)
       code_.push_back(static_cast<std::uint8_t>(value >> shift));
+  }
+
+  /// Completes the jump whose offset is the four bytes before `after`.
+  void AimJumpHere(std::size_t after) {
+    const auto distance = static_cast<std::uint32_t>(size() - after);
+    std::memcpy(&code_[after - sizeof(distance)], &distance, sizeof(distance));
   }
 
   /// `reg` and `last` are the operands of the ModRM byte. `middle` is 0 where there is none.
