@@ -361,18 +361,24 @@ namespace emberbox::vm {
 Machine::Machine(Simd simd) : simd_(IsSupported(simd) ? simd : Simd::kScalar) {}
 
 void Machine::Reserve(const Program& program) {
-  if (uniform_.size() >= program.registers && !registers_.empty()) return;
-  uniform_.resize(program.registers);
+  if (uniform_.size() > program.registers) return;
+  uniform_.resize(program.registers + 1);
   registers_.resize(program.registers * kRegisterStride + (native::kCells + 1) * kVector);
 }
 
 void Machine::Run(const Program& program, std::span<const Binding> bindings, std::size_t count) {
+  const native::Variant* code = nullptr;
+  Run(program, bindings, count, code);
+}
+
+void Machine::Run(const Program& program, std::span<const Binding> bindings, std::size_t count,
+                  const native::Variant*& variant) {
   if (program.code.empty()) return;
-  Reserve(program);
+  if (uniform_.size() <= program.registers) Reserve(program);
   const Scratch scratch{AlignToVector(registers_.data()) + native::kCells * kVector,
                         uniform_.data()};
   const auto run_block = EMBERBOX_DISPATCH(simd_, RunBlock);
-  const native::Variant* const variant = native::Find(program, bindings, simd_, count);
+  if (variant == nullptr) variant = native::Find(program, bindings, simd_, count);
   const native::Stretch whole{.end = static_cast<std::uint32_t>(program.code.size())};
   for (std::size_t first = 0; first < count; first += kBlock) {
     const std::size_t lanes = std::min(kBlock, count - first);

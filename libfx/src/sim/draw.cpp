@@ -259,7 +259,7 @@ class Writer {
   // Of the pool in hand.
   ParticleBatch batch_;
   Surface surface_;  // Its first material's.
-  std::array<std::pair<Surface, std::uint32_t>, 64> known_;
+  std::array<std::pair<Surface, std::uint32_t>, 16> known_;
   std::size_t kinds_ = 0;
 };
 

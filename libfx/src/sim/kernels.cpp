@@ -25,23 +25,35 @@ constexpr D kD;
 constexpr hn::RebindToSigned<D> kDi;
 constexpr std::size_t kLanes = hn::MaxLanes(kD);
 
+/// A bit for each of `count` values, at most 64, that is 0.
+HWY_INLINE std::uint64_t Zeros(const float* values, std::size_t count) {
+  std::uint64_t zeros = 0;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kD, hn::Eq(hn::LoadU(kD, values + i), hn::Zero(kD)),
+                      reinterpret_cast<std::uint8_t*>(&bits));
+    zeros |= bits << i;
+  }
+  return zeros;
+}
+
 std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint16_t* lanes) {
   std::size_t found = 0;
   for (std::size_t first = 0; first < count; first += 64) {
-    // One word for 64 lanes, so that the branch below is taken once a hit rather than once a
-    // vector.
-    const std::size_t size = std::min<std::size_t>(count - first, 64);
-    std::uint64_t hits = 0;
-    for (std::size_t i = 0; i < size; i += kLanes) {
-      std::uint64_t bits = 0;
-      hn::StoreMaskBits(kD, hn::Eq(hn::LoadU(kD, values + first + i), hn::Zero(kD)),
-                        reinterpret_cast<std::uint8_t*>(&bits));
-      hits |= bits << i;
-    }
-    hits = ~hits;
-    for (hits &= ~std::uint64_t{0} >> (64 - size); hits != 0; hits &= hits - 1) {
-      lanes[found++] = static_cast<std::uint16_t>(first + std::countr_zero(hits));
-    }
+    const std::size_t left = count - first;
+    std::uint64_t hits = left >= 64
+                             ? ~Zeros(values + first, 64)
+                             : ~Zeros(values + first, left) & ((std::uint64_t{1} << left) - 1);
+    // Few die on a step, so writing three whether they are there or not saves wrong guesses.
+    do {
+#pragma GCC unroll 3
+      for (int i = 0; i < 3; ++i) {
+        lanes[found] = static_cast<std::uint16_t>(first + std::countr_zero(hits));
+        found += hits != 0 ? 1 : 0;
+        hits &= hits - 1;
+      }
+    } while (hits != 0);
   }
   return found;
 }
@@ -49,8 +61,11 @@ std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint16_t* 
 template <int kShift>
 HWY_INLINE auto ToByte(V channel) {
   const V held = ExactMin(ExactMax(channel, hn::Zero(kD)), hn::Set(kD, 1.0F));
-  return hn::ShiftLeft<kShift>(
-      hn::ConvertTo(kDi, hn::Add(hn::Mul(held, hn::Set(kD, 255.0F)), hn::Set(kD, 0.5F))));
+  // Adding 2^23 leaves the nearest whole number in the low byte, and nothing else below bit 24.
+  const auto bits =
+      hn::BitCast(kDi, hn::Add(hn::Mul(held, hn::Set(kD, 255.0F)), hn::Set(kD, 0x1p23F)));
+  if constexpr (kShift == 0) return hn::And(bits, hn::Set(kDi, 0xff));
+  return hn::ShiftLeft<kShift>(bits);
 }
 
 using Half = std::array<V, 4>;
@@ -118,7 +133,8 @@ void Interleave(const fx::InstanceLanes& lanes, std::size_t count, ParticleInsta
   const fx::InstanceLanes in = lanes;  // A copy, which the stores cannot alias.
   ParticleInstance tail[kLanes];
   for (std::size_t i = 0; i < count; i += kLanes) {
-    // The next block's memory arrives while that block is worked out.
+// The next block's memory arrives while that block is worked out.
+#pragma GCC unroll 8
     for (std::size_t line = 0; line < kLanes; line += 2)
       hwy::Prefetch(reinterpret_cast<const char*>(out + i) + (vm::kBlock + line) * sizeof(*out));
     const auto at = [i](const float* values) HWY_ATTR { return hn::LoadU(kD, values + i); };

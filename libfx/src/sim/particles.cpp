@@ -1,6 +1,8 @@
 // Births, steps and deaths. Every stage runs over one block before the next block begins, so a
 // particle's columns come from memory once a step.
 
+#include <utility>
+
 #include "emberbox/internal/molang.h"
 #include "emberbox/internal/random.h"
 #include "sim/emitter.h"
@@ -133,45 +135,55 @@ void PlaceOnSurface(const EmitSurface* surface, std::uint32_t key, Columns& inpu
   }
 }
 
-/// Appends particle `k` of `birth`, and writes what the birth program starts from to `lane`.
-void Conceive(const EmitterRef& emitter, const Birth& birth, std::uint32_t k, std::size_t lane) {
+/// Appends `count` particles of `birth` from its `k`th on, and writes what the birth program starts
+/// from to the lanes from `lane` on.
+void Conceive(const EmitterRef& emitter, const Birth& birth, std::uint32_t k, std::uint32_t count,
+              std::size_t lane) {
   const auto& [environment, system, pool] = emitter;
   Columns& inputs = environment.work.scratch;
-  const std::size_t i = pool.count++;
-  const std::uint32_t index = birth.first_index + k;
-  pool.particles.SetBits(particle::kOwner, i, birth.row);
-  pool.particles.SetBits(particle::kIndex, i, index);
-
-  auto later = static_cast<float>(k);
-  if (birth.random) {
-    later = random::Uniform(random::Hash(pool.values.GetBits(emitter::kKey, birth.row), index),
-                            kPartialSite);
-  }
-  const float partial = std::clamp(birth.partial - birth.spacing * later, 0.0F, 1.0F);
+  const std::size_t first = std::exchange(pool.count, pool.count + count);
+  const std::uint32_t key = pool.values.GetBits(emitter::kKey, birth.row);
   Vec3 origin{};
+  Vec3 pace{};  // Of the emitter, in metres a step.
   if (birth.place) {
     origin = system.FromWorld(pool, birth.row, *birth.place);
-  } else if (!pool.stored->local()) {
-    const auto back = static_cast<float>(partial / system.data->tick_rate);
-    for (std::uint32_t axis = 0; axis < 3; ++axis) {
-      origin[axis] = system.values[instance::kPosition + axis][birth.row] -
-                     system.values[instance::kVelocity + axis][birth.row] * back;
+  } else if (!pool.local) {
+    origin = system.values.Get3(instance::kPosition, birth.row);
+    pace = system.values.Get3(instance::kVelocity, birth.row);
+    for (float& component : pace) component /= static_cast<float>(system.data->tick_rate);
+  }
+  const Vec3 velocity =
+      pool.local ? system.DirectionFromWorld(pool, birth.row, birth.velocity) : birth.velocity;
+
+  float* const partials = inputs[scratch::kPartial] + lane;
+  float* const depths = inputs[scratch::kDepth] + lane;
+  float* const owners = pool.particles[particle::kOwner] + first;
+  float* const indices = pool.particles[particle::kIndex] + first;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const std::uint32_t index = birth.first_index + k + i;
+    const float later = birth.random ? random::Uniform(random::Hash(key, index), kPartialSite)
+                                     : static_cast<float>(k + i);
+    owners[i] = std::bit_cast<float>(birth.row);
+    indices[i] = std::bit_cast<float>(index);
+    partials[i] = std::clamp(birth.partial - birth.spacing * later, 0.0F, 1.0F);
+    depths[i] = static_cast<float>(birth.depth);
+  }
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    float* const positions = pool.particles[particle::kPosition + axis] + first;  // For its light.
+    float* const origins = inputs[scratch::kOrigin + axis] + lane;
+    float* const velocities = inputs[scratch::kBaseVelocity + axis] + lane;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      positions[i] = origins[i] = origin[axis] - pace[axis] * partials[i];
+      velocities[i] = velocity[axis];
     }
   }
-  pool.particles.Set3(particle::kPosition, i, origin);  // Where its light is looked up.
-  inputs[scratch::kPartial][lane] = partial;
-  inputs.Set3(scratch::kOrigin, lane, origin);
-  inputs.Set3(scratch::kBaseVelocity, lane,
-              system.DirectionFromWorld(pool, birth.row, birth.velocity));
-  inputs[scratch::kDepth][lane] = static_cast<float>(birth.depth);
-  if (pool.data->reads_surface) {
+  for (std::uint32_t i = 0; i < count && pool.data->reads_surface; ++i) {
     PlaceOnSurface(system.instances[birth.row].surface.get(),
-                   random::Hash(pool.values.GetBits(emitter::kKey, birth.row), index), inputs,
-                   lane);
+                   random::Hash(key, birth.first_index + k + i), inputs, lane + i);
   }
   for (std::uint32_t a = 0; a < pool.data->arguments; ++a) {
-    inputs[scratch::kArguments + a][lane] =
-        birth.arguments ? (*birth.arguments)[a] : molang::kUnset;
+    std::fill_n(inputs[scratch::kArguments + a] + lane, count,
+                birth.arguments ? (*birth.arguments)[a] : molang::kUnset);
   }
 }
 
@@ -293,8 +305,12 @@ void BearParticles(const EmitterRef& emitter) {
   };
   environment.work.doomed.clear();
   for (const Birth& birth : pool.births) {
-    for (std::uint32_t k = 0; k < birth.count; ++k) {
-      Conceive(emitter, birth, k, block.count++);
+    for (std::uint32_t k = 0; k < birth.count;) {
+      const auto count = static_cast<std::uint32_t>(
+          std::min<std::size_t>(birth.count - k, vm::kBlock - block.count));
+      Conceive(emitter, birth, k, count, block.count);
+      k += count;
+      block.count += count;
       if (block.count == vm::kBlock) deliver();
     }
   }

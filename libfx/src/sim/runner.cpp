@@ -32,25 +32,28 @@ ParticleRunner::ParticleRunner(const Environment& environment, const System& sys
       bound_(environment.work.bound[which]) {
   Workspace& work = environment.work;
   Widen(work.scratch, pool.stored->scratch_columns());
-  bound_.bindings.clear();
+  const std::span<const vm::Slot> slots = routine.program.slots;
+  if (bound_.bindings.size() < slots.size()) bound_.bindings.resize(slots.size());
+  bound_.code = nullptr;
   bound_.of_particles.clear();
   bound_.of_instances.clear();
-  for (const vm::Slot& slot : routine.program.slots) {
-    const auto index = static_cast<std::uint32_t>(bound_.bindings.size());
-    const std::uint32_t column = ColumnOf(slot.id);
-    vm::Binding& binding = bound_.bindings.emplace_back();
-    const Table table = TableOf(slot.id);
+  const std::uint32_t first_row = system.live[0];
+  const bool several = system.live.size() > 1;
+  for (std::uint32_t index = 0; index < slots.size(); ++index) {
+    const std::uint32_t column = ColumnOf(slots[index].id);
+    const Table table = TableOf(slots[index].id);
+    vm::Binding& binding = bound_.bindings[index];
+    binding.uniform = table != Table::kParticle && table != Table::kScratch;
     if (table == Table::kParticle) {
-      bound_.of_particles.push_back({index, pool.particles[column]});
+      bound_.of_particles.emplace_back(index, pool.particles[column]);
     } else if (table == Table::kScratch) {
-      binding = vm::Binding::Lanes(work.scratch[column]);
+      binding.data = work.scratch[column];
     } else if (table == Table::kWorld) {
-      binding = vm::Binding::Uniform(&system.uniforms[column]);
+      binding.data = &system.uniforms[column];
     } else {
       const float* values = table == Table::kEmitter ? pool.values[column] : system.values[column];
-      binding = vm::Binding::Uniform(values + system.live[0]);
-      if (system.live.size() > 1 && !IsSameForAll(values, system))
-        bound_.of_instances.push_back({index, values});
+      binding.data = const_cast<float*>(values) + first_row;
+      if (several && !IsSameForAll(values, system)) bound_.of_instances.emplace_back(index, values);
     }
   }
   Widen(work.gathered, bound_.of_instances.size());
@@ -61,7 +64,7 @@ void ParticleRunner::Run(const Block& block) const {
   if (routine_.reads_light) LightBlock(environment_, system_, pool_, block);
   for (const auto& [slot, column] : bound_.of_particles) {
     // Opening the effect checked that a draw, whose pool is constant, writes none of these.
-    bound_.bindings[slot] = vm::Binding::Lanes(const_cast<float*>(column) + block.first);
+    bound_.bindings[slot].data = const_cast<float*>(column) + block.first;
   }
   const float* owners = pool_.particles[particle::kOwner] + block.first;
   std::size_t next = 0;
@@ -71,7 +74,7 @@ void ParticleRunner::Run(const Block& block) const {
       lanes[i] = column[std::bit_cast<std::uint32_t>(owners[i])];
     bound_.bindings[slot] = vm::Binding::Lanes(lanes);
   }
-  work.machine.Run(routine_.program, bound_.bindings, block.count);
+  work.machine.Run(routine_.program, bound_.bindings, block.count, bound_.code);
 }
 
 void RunForRows(Environment& environment, System& system, Pool& pool, const Routine& routine,

@@ -66,7 +66,11 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
   }
   const std::span<const stored::Port> ports = Items(look_.ports());
   for (std::size_t name = 0; name < look::kCount; ++name) {
-    if (ports[name].column() < 0) Fill(name, ports[name].value());
+    if (ports[name].column() < 0) {
+      Fill(name, ports[name].value());
+    } else {
+      results_[name] = environment.work.scratch[ports[name].column()];
+    }
   }
   Fill(look::kCount, LightBits(15, 15, 1));
 
@@ -175,10 +179,11 @@ void Shader::Shade(const Block& block) {
   runner_.Run(block);
   const std::span<const stored::Port> ports = Items(look_.ports());
   const bool host_changes = !one_surface_ || look_.lit();
-  for (std::size_t name = 0; name < look::kCount; ++name) {
+  // Only these are ever changed after the program.
+  for (std::size_t name = look::kColor; name < look::kAxes && (host_changes || in_atlas_); ++name) {
     if (ports[name].column() >= 0) {
       results_[name] = environment_.work.scratch[ports[name].column()];
-    } else if (host_changes && name >= look::kColor && name < look::kAxes) {
+    } else if (host_changes) {
       Fill(name, ports[name].value());
     }
   }

@@ -31,10 +31,13 @@ struct Event {
 /// A program's slots, bound to one pool.
 struct BoundSlots {
   struct Varying {
+    Varying(std::uint32_t index, const float* values) : slot(index), column(values) {}
+
     std::uint32_t slot;
     const float* column;
   };
   std::vector<vm::Binding> bindings;
+  const vm::native::Variant* code = nullptr;
   std::vector<Varying> of_particles;
   std::vector<Varying> of_instances;  ///< These differ among instances, so they are gathered.
 };
@@ -68,7 +71,7 @@ struct Workspace {
   Collider collider;
   std::array<Position, vm::kBlock> points{};
   std::array<LightLevel, vm::kBlock> levels{};
-  std::array<std::uint16_t, vm::kBlock> lanes{};
+  std::array<std::uint16_t, vm::kBlock + 1> lanes{};  ///< FindNonZero writes one too many.
   std::vector<std::uint32_t> doomed;
   std::vector<std::uint32_t> rows;
   std::vector<std::uint32_t> looping;

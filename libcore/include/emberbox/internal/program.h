@@ -182,6 +182,10 @@ class Machine {
   /// Runs `program` on lanes 0 to `count` - 1. `bindings[i]` is the memory of `program.slots[i]`.
   /// A lane's result depends on its own inputs alone.
   void Run(const Program& program, std::span<const Binding> bindings, std::size_t count);
+  /// The same for one of several runs with the same slots uniform. `variant` starts null, and saves
+  /// looking up the program's machine code again.
+  void Run(const Program& program, std::span<const Binding> bindings, std::size_t count,
+           const native::Variant*& variant);
 
  private:
   Simd simd_;
