@@ -140,9 +140,16 @@ struct Pack::Contents {
              spend(SizeOf(asset.name()) + SizeOf(asset.textures()) + SizeOf(asset.links())) &&
              all_below(asset.textures(), textures.size()) && all_below(asset.links(), links);
     };
+    // Opening an asset takes memory in proportion to its section, however many others share that.
+    std::uint64_t opened = 0;
+    std::vector<int> depths(linked.size());
     for (std::uint32_t i = 0; i < linked.size(); ++i) {
-      if (!is_sound(*directory->linked()->Get(i), i))
-        return Damaged("a linked asset's entry is wrong");
+      const stored::Asset& asset = *directory->linked()->Get(i);
+      if (!is_sound(asset, i)) return Damaged("a linked asset's entry is wrong");
+      for (std::uint32_t l = 0; l < SizeOf(asset.links()); ++l)
+        depths[i] = std::max(depths[i], depths[asset.links()->Get(l)] + 1);
+      if (depths[i] > kMostLinkDepth) return Damaged("its links nest too deeply");
+      opened += sections[asset.section()].size();
     }
     for (std::uint32_t i = 0; i < assets.size(); ++i) {
       const stored::Asset& asset = *directory->assets()->Get(i);
@@ -157,7 +164,9 @@ struct Pack::Contents {
         const stored::Texture& texture = TextureAt(asset.textures()->Get(t));
         entry.texture_bytes += std::size_t{4} * texture.width() * texture.height();
       }
+      opened += entry.bytes;
     }
+    if (opened > pack::kMostUnpackedBytes) return Failure("its assets open to more than the limit");
     return {};
   }
 
@@ -191,9 +200,8 @@ struct Pack::Contents {
   }
 
   /// `opened` is where the asset is kept once it has been.
-  Result<Asset> OpenAsset(const stored::Asset& entry, std::optional<Asset>& opened, int depth) {
+  Result<Asset> OpenAsset(const stored::Asset& entry, std::optional<Asset>& opened) {
     if (opened) return *opened;
-    if (depth > kMostLinkDepth) return Damaged("its links nest too deeply");
     std::vector<TexturePtr> own;
     std::vector<std::optional<Sprite>> sprites;
     for (std::uint32_t t = 0; t < SizeOf(entry.textures()); ++t) {
@@ -212,7 +220,7 @@ struct Pack::Contents {
     std::vector<ModelPtr> models;
     for (std::uint32_t l = 0; l < SizeOf(entry.links()); ++l) {
       const std::uint32_t index = entry.links()->Get(l);
-      Result<Asset> link = OpenAsset(*directory->linked()->Get(index), linked[index], depth + 1);
+      Result<Asset> link = OpenAsset(*directory->linked()->Get(index), linked[index]);
       if (!link) return link;
       effects.push_back(link->effect);
       models.push_back(link->model);
@@ -286,8 +294,8 @@ std::optional<Asset> Pack::Load(std::string_view name, Diagnostics& diagnostics)
   }
   const auto index = static_cast<std::uint32_t>(entry - contents_->entries.begin());
   const std::scoped_lock lock(contents_->mutex);
-  Result<Asset> asset = contents_->OpenAsset(*contents_->directory->assets()->Get(index),
-                                             contents_->assets[index], 0);
+  Result<Asset> asset =
+      contents_->OpenAsset(*contents_->directory->assets()->Get(index), contents_->assets[index]);
   if (asset) return std::move(*asset);
   diagnostics.Add(
       FileError(contents_->name, fmt::format("cannot load {}: {}", Quote(name), asset.error())));

@@ -58,6 +58,7 @@ class PackWriter {
 
   Result<Bytes> Finish(bool compress) {
     StoreImages();
+    if (OpenedBytes() > pack::kMostUnpackedBytes) return TooLarge(true);
     std::vector<ByteView> kept(sections_.all().begin(), sections_.all().end());
     std::deque<Bytes> frames;
     std::uint64_t body_size = 0;
@@ -109,6 +110,15 @@ class PackWriter {
         "the pack would be larger than the limit of {} MiB, or {} MiB decompressed; {}split it",
         limits::kFileBytes >> 20, pack::kMostUnpackedBytes >> 20,
         compressed ? "" : "compress or "));
+  }
+
+  /// Counts a section once for each asset that has it, as the reader does.
+  [[nodiscard]] std::uint64_t OpenedBytes() const {
+    std::uint64_t bytes = 0;
+    for (const auto* list : {&directory_.assets, &directory_.linked}) {
+      for (const auto& asset : *list) bytes += sections_.all()[asset->section].size();
+    }
+    return bytes;
   }
 
   static void AppendPadded(ByteView bytes, Bytes& out) {

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <random>
 #include <sstream>
 
@@ -11,6 +12,7 @@
 #include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/model_io.h"
+#include "pack_generated.h"
 #include "support/support.h"
 
 namespace emberbox::test {
@@ -95,6 +97,55 @@ TEST(Pack, AForgedDirectoryWithAGoodChecksumIsStillChecked) {
     refused += problems.empty() ? 0 : 1;
   }
   EXPECT_GT(refused, 1000);
+}
+
+/// The sample of format 1, with its directory changed and a header to match.
+Bytes Forge(const std::function<void(fb::pack::DirectoryT&)>& change) {
+  const Bytes whole = ReadFile(SourcePath("tests/data/format1/plain.ebpack")).value();
+  std::uint32_t old_size = 0;
+  std::memcpy(&old_size, &whole[12], 4);
+  const std::unique_ptr<fb::pack::DirectoryT> directory = fb::pack::UnPackDirectory(&whole[32]);
+  change(*directory);
+  flatbuffers::FlatBufferBuilder builder;
+  fb::pack::FinishDirectoryBuffer(builder, fb::pack::Directory::Pack(builder, directory.get()));
+  const std::uint32_t size = (builder.GetSize() + 15) / 16 * 16;
+  Bytes forged(32 + size);
+  std::memcpy(forged.data(), whole.data(), 12);
+  std::memcpy(&forged[12], &size, 4);
+  std::memcpy(&forged[32], builder.GetBufferPointer(), builder.GetSize());
+  forged.insert(forged.end(), whole.begin() + 32 + old_size, whole.end());
+  const std::array<std::uint64_t, 2> sums{forged.size(), XXH3_64bits(&forged[32], size)};
+  std::memcpy(&forged[16], sums.data(), 16);
+  return forged;
+}
+
+TEST(Pack, ASoundLookingDirectoryCannotReachOutsideOrCostTooMuch) {
+  using fb::pack::AssetT;
+  using fb::pack::DirectoryT;
+  const auto sprite = [](DirectoryT& directory) -> fb::pack::TextureT& {
+    return **std::ranges::find_if(directory.textures, [](auto& each) { return each->atlas >= 0; });
+  };
+  const auto is_refused = [](std::string_view why, const std::function<void(DirectoryT&)>& change) {
+    return Contains(ProblemsOf(Forge(change)), why);
+  };
+  EXPECT_EQ(ProblemsOf(Forge([](DirectoryT&) {})), "");
+  EXPECT_TRUE(is_refused("texture's entry", [&](DirectoryT& d) { sprite(d).x = 0xffff'ffff; }));
+  EXPECT_TRUE(is_refused("texture's entry", [&](DirectoryT& d) { sprite(d).height = 256; }));
+  EXPECT_TRUE(is_refused("texture's entry", [&](DirectoryT& d) { d.textures[0]->atlas = 0; }));
+  EXPECT_TRUE(is_refused("nest too deeply", [](DirectoryT& d) {
+    for (int i = 0; i < 100; ++i) {
+      const auto last = static_cast<std::uint32_t>(d.linked.size() - 1);
+      d.linked.emplace_back(std::make_unique<AssetT>(*d.linked[0]))->links = {last};
+    }
+  }));
+  EXPECT_TRUE(is_refused("open to more than the limit", [](DirectoryT& d) {
+    const auto largest = std::ranges::max_element(d.sections, {}, &fb::pack::Section::size);
+    *largest = {0, largest->stored_size(), 100 << 20};
+    for (int i = 0; i < 21; ++i) {
+      d.linked.emplace_back(std::make_unique<AssetT>())->section =
+          static_cast<std::uint32_t>(largest - d.sections.begin());
+    }
+  }));
 }
 
 TEST(Pack, UncompressedSectionsAreUsedWhereTheyLie) {
