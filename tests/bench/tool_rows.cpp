@@ -127,10 +127,16 @@ void PrintGrowth(std::string_view what, const std::array<std::string, 2>& inputs
   for (const auto& job : jobs) {
     const std::array lines{job(least), job(inputs[0]), job(inputs[1])};
     std::array<ProcessCost, 3> costs;
-    for (int round = 0; round < 5; ++round) {
-      for (std::size_t i = 0; i < lines.size(); ++i) costs[i].KeepBest(Run(lines[i]));
+    std::array<double, 3> memory{};
+    // The shorter the job, the more its start's noise matters, and the more rounds it gets.
+    int rounds = 0;
+    for (; rounds < 3 || (rounds < 50 && rounds * costs[2].cpu < 1); ++rounds) {
+      for (std::size_t i = 0; i < lines.size(); ++i) {
+        costs[i].KeepBest(Run(lines[i]));
+        memory[i] += PeakMiB(lines[i]);
+      }
     }
-    const std::array memory{PeakMiB(lines[0]), PeakMiB(lines[1]), PeakMiB(lines[2])};
+    for (double& sum : memory) sum /= rounds;
     fmt::print(" {:.1f}× / {:.1f}× ({:.0f} ms, {:.0f} MiB) |",
                (costs[2].cpu - costs[0].cpu) / (costs[1].cpu - costs[0].cpu),
                (memory[2] - memory[0]) / (memory[1] - memory[0]), costs[2].cpu * 1e3, memory[2]);
@@ -242,8 +248,8 @@ void RunScalingRows() {
               {scratch.Write("parts1.model.json", ModelOfParts(2000)),
                scratch.Write("parts10.model.json", ModelOfParts(20'000))},
               "glb", scratch);
-  PrintGrowth("5,000 to 50,000 keys",
-              {WriteKeys(scratch, "keys1", 5000), WriteKeys(scratch, "keys10", 50'000)}, "glb",
+  PrintGrowth("20,000 to 200,000 keys",
+              {WriteKeys(scratch, "keys1", 20'000), WriteKeys(scratch, "keys10", 200'000)}, "glb",
               scratch);
   PrintGrowth(
       "100 to 1,000 emitters",
