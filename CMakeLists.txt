@@ -22,8 +22,8 @@ option(EMBERBOX_HEADERS_ONLY "Build the runtime's dependencies, but zstd, from t
        ${CMAKE_CROSSCOMPILING})
 cmake_dependent_option(EMBERBOX_PCH "Precompile other people's headers" ON
                        "CMAKE_CXX_COMPILER_ID STREQUAL GNU" OFF)
-cmake_dependent_option(EMBERBOX_ASSIMP "Read glTF, OBJ and other meshes with Assimp" ON
-                       "EMBERBOX_TOOLS;UNIX;NOT APPLE" OFF)
+cmake_dependent_option(EMBERBOX_ASSIMP "Read glTF, OBJ and other meshes with Assimp"
+                       ${PROJECT_IS_TOP_LEVEL} "EMBERBOX_TOOLS;UNIX;NOT APPLE" OFF)
 option(EMBERBOX_WERROR "Treat compiler warnings as errors" OFF)
 set(EMBERBOX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -35,6 +35,8 @@ else()
                       -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                       -Wno-sign-conversion -Wno-missing-field-initializers
                       "$<$<BOOL:${EMBERBOX_WERROR}>:-Werror>")
+  # Unoptimised, fmt 9's pragmas leave GCC thinking otherwise, and intrinsics then fail to compile.
+  add_compile_options("$<$<NOT:$<CONFIG:Release>>:-DFMT_GCC_PRAGMA(text)=>")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # False alarms inside std::string (GCC bug 105329), of which precompiled headers bring more.
     add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread

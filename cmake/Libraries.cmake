@@ -17,6 +17,12 @@ function(emberbox_add_public_library target type file_name)
     set_target_properties(${target} PROPERTIES
                           VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   endif()
+  if(type STREQUAL "SHARED" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Hidden visibility alone would still export the standard library's templates.
+    set(exports "${PROJECT_SOURCE_DIR}/libruntime/src/exports.map")
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS "${exports}")
+  endif()
   # A game in plain C may know of no C++ compiler, and could then not be asked for C++20.
   if(emberbox_parent_has_cxx OR PROJECT_IS_TOP_LEVEL)
     target_compile_features(${target} INTERFACE cxx_std_20)
@@ -26,12 +32,6 @@ endfunction()
 if(EMBERBOX_SHARED OR EMBERBOX_TESTS)
   emberbox_add_public_library(emberbox_shared SHARED emberbox core model fx runtime)
   target_link_libraries(emberbox_shared PRIVATE emberbox_runtime)
-  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    # Hidden visibility alone would still export the standard library's templates.
-    set(exports "${PROJECT_SOURCE_DIR}/libruntime/src/exports.map")
-    target_link_options(emberbox_shared PRIVATE "LINKER:--version-script=${exports}")
-    set_target_properties(emberbox_shared PROPERTIES LINK_DEPENDS "${exports}")
-  endif()
 endif()
 
 if(EMBERBOX_SHARED)
