@@ -167,6 +167,7 @@ class Writer {
            first += vm::kBlock) {
         const Block block{first, std::min(vm::kBlock, part.end - first)};
         shader.Shade(block);
+        shader.MapToAtlas(block);
         WriteBlock(shader, block.count, streams_, written_ + first);
       }
     });
