@@ -6,18 +6,17 @@ emberbox_add_library(emberbox_render
   src/canvas.cpp
   src/framing.cpp
   src/gl.cpp
+  src/gl_api.cpp
   src/line_pass.cpp
   src/mesh_cache.cpp
   src/model_pass.cpp
   src/overlays.cpp
-  src/particle_models.cpp
   src/particle_pass.cpp
   src/preview.cpp
   src/renderer.cpp
   src/surface.cpp
   src/texture_cache.cpp
   src/timing.cpp
-  src/translucent_order.cpp
   src/platform/headless_gl.cpp)
 target_include_directories(emberbox_render SYSTEM PRIVATE "${EMBERBOX_GL_INCLUDE_DIR}")
 target_link_libraries(emberbox_render PUBLIC emberbox_runtime PRIVATE ${CMAKE_DL_LIBS})

@@ -24,8 +24,4 @@ struct Frame {
   }
 };
 
-[[nodiscard]] constexpr bool InPass(bool solid, DrawPass pass) {
-  return pass == DrawPass::kAll || solid == (pass == DrawPass::kSolid);
-}
-
 }  // namespace emberbox::render

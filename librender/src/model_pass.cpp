@@ -1,11 +1,7 @@
 #include "model_pass.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <tuple>
-
-#include "vectors.h"
 
 namespace emberbox::render {
 namespace {
@@ -65,30 +61,6 @@ void main() {
 }
 )";
 
-ParticleBlend SurfaceBlend(ModelBlend blend) {
-  switch (blend) {
-    case ModelBlend::kOpaque:
-      return ParticleBlend::kOpaque;
-    case ModelBlend::kCutout:
-      return ParticleBlend::kCutout;
-    case ModelBlend::kTranslucent:
-      return ParticleBlend::kAlpha;
-    case ModelBlend::kAdditive:
-      break;
-  }
-  return ParticleBlend::kAdd;
-}
-
-Affine FromEye(const Placement& placement, const Frame& frame) {
-  const Vec3 offset = frame.FromEye(placement.position);
-  Affine matrix;
-  for (std::size_t r = 0; r < 3; ++r) {
-    const Vec3& row = placement.rotation[r];
-    matrix.rows[r] = {row[0], row[1], row[2], offset[r]};
-  }
-  return matrix;
-}
-
 void SetCamera(const Gl& gl, const Program& program, const Frame& frame) {
   const Camera& camera = frame.camera;
   const Vec3 sight = camera.orthographic ? camera.forward() : Vec3{};
@@ -106,110 +78,65 @@ ModelPass::ModelPass(const Gl& gl, MeshCache& meshes, TextureCache& textures)
     : gl_(gl),
       meshes_(meshes),
       textures_(textures),
-      surfaces_(gl, kVertexShader, Material::kAlphaCutoff),
+      surfaces_(gl, kVertexShader),
       bone_buffer_(gl, GlObject::Kind::kBuffer),
       bone_texture_(gl, GlObject::Kind::kTexture),
       instance_buffer_(gl, GlObject::Kind::kBuffer),
       max_bones_(gl.Integer(GL_MAX_TEXTURE_BUFFER_SIZE) / 3) {}
 
-void ModelPass::Draw(std::span<const ModelDraw> draws, DrawPass pass, Frame& frame) {
-  ++call_;
-  std::uint32_t index = 0;
-  for (const ModelDraw& draw : draws) {
-    if (draw.instance == nullptr) continue;
-    const std::size_t bones = draw.instance->model()->bones().size();
-    if (draw.bones.size() < bones) {
-      frame.error = "a model was given fewer bones than it has";
-      continue;
-    }
-    if (bones_.size() + bones > max_bones_) Flush(frame);
-    Gather(draw, index++, pass, frame);
-  }
-  Flush(frame);
-}
-
-void ModelPass::Gather(const ModelDraw& draw, std::uint32_t index, DrawPass pass, Frame& frame) {
-  const Model& model = *draw.instance->model();
-  Mesh& mesh = meshes_.Find(draw.instance->model(), frame);
-  if (mesh.call != call_) {
-    mesh.call = call_;
-    mesh.first_draw = index;
-  }
-  const std::size_t items_before = items_.size();
-  const float depth = Dot(frame.FromEye(draw.placement.position), frame.camera.forward());
-  for (std::uint32_t range = 0; range < model.ranges().size(); ++range) {
-    const std::uint32_t id = model.ranges()[range].material;
-    const Material& material = model.materials()[id];
-    const bool solid = IsSolid(SurfaceBlend(material.blend));
-    if (!InPass(solid, pass)) continue;
-    const MaterialPose pose = id < draw.materials.size() ? draw.materials[id] : MaterialPose{};
-    Vec4 color{};
-    for (std::size_t c = 0; c < 4; ++c) {
-      color[c] = pose.color[c] * draw.tint[c] * (c == 3 || material.emissive ? 1 : draw.light[c]);
-    }
-    items_.push_back(
-        {.model = &model,
-         .mesh = &mesh,
-         .range = range,
-         .texture = textures_.Find(draw.instance->texture(id).get(), frame),
-         .solid = solid,
-         .depth = std::isnan(depth) ? 0 : depth,
-         .instance = {static_cast<std::int32_t>(bones_.size()),
-                      {pose.uv_scale[0], pose.uv_scale[1], pose.uv_offset[0], pose.uv_offset[1]},
-                      color}});
-  }
-  if (items_.size() == items_before) return;
-  const Affine placement = FromEye(draw.placement, frame);
-  for (const Affine& bone : draw.bones.first(model.bones().size())) {
-    bones_.push_back(placement * bone);
-  }
-}
-
-void ModelPass::Flush(Frame& frame) {
-  if (items_.empty()) return;
-  const auto call_of = [](const Item& item) {
-    return std::tuple(!item.solid, item.mesh->first_draw, item.range, item.texture);
-  };
-  // Solid things go from front to back, so that fewer hidden pixels are shaded.
-  std::ranges::sort(items_, {}, [&](const Item& item) {
-    return std::tuple(call_of(item), item.solid ? item.depth : -item.depth,
-                      item.instance.first_bone);
-  });
-  gl_.Upload<Affine>(GL_TEXTURE_BUFFER, bone_buffer_.id(), bones_);
+void ModelPass::Upload(std::span<const ebx_bone> bones,
+                       std::span<const ebx_mesh_instance> instances) const {
+  gl_.Upload(GL_TEXTURE_BUFFER, bone_buffer_.id(), bones);
   gl_.ActiveTexture(GL_TEXTURE1);
   gl_.BindTexture(GL_TEXTURE_BUFFER, bone_texture_.id());
   gl_.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, bone_buffer_.id());
-  gl_.Upload<Item>(GL_ARRAY_BUFFER, instance_buffer_.id(), items_);
-  for (std::size_t first = 0, end = 0; first < items_.size(); first = end) {
-    while (end < items_.size() && call_of(items_[end]) == call_of(items_[first])) ++end;
-    DrawItems(first, end - first, frame);
-  }
-  items_.clear();
-  bones_.clear();
+  gl_.Upload(GL_ARRAY_BUFFER, instance_buffer_.id(), instances);
 }
 
-void ModelPass::DrawItems(std::size_t first, std::size_t count, Frame& frame) {
-  const Item& item = items_[first];
-  const MeshRange& range = item.model->ranges()[item.range];
-  const Material& material = item.model->materials()[range.material];
-  const Program* program = surfaces_.Use(SurfaceBlend(material.blend), frame.error);
+void ModelPass::Prepare(const ebx_frame& data) {
+  if (data.mesh_instance_count > 0 && data.bone_count <= max_bones_)
+    Upload({data.bones, data.bone_count}, {data.mesh_instances, data.mesh_instance_count});
+}
+
+void ModelPass::Draw(const ebx_batch& batch, const ebx_frame& data, Frame& frame) {
+  const Program* program = surfaces_.Use(batch, frame.error);
   if (program == nullptr) return;
   SetCamera(gl_, *program, frame);
-  const FaceShading& shading = material.emissive ? kNoShading : frame.shading;
+  const FaceShading& shading = batch.lit ? frame.shading : kNoShading;
   gl_.Uniform3fv(program->Uniform("shade_positive"), 1, shading.positive.data());
   gl_.Uniform3fv(program->Uniform("shade_negative"), 1, shading.negative.data());
   gl_.Uniform1i(program->Uniform("bones"), 1);
-  gl_.Uniform1i(program->Uniform("wrap"), material.wrap ? 1 : 0);
-  textures_.Bind(item.texture, false, material.wrap);
-  gl_.Set(GL_CULL_FACE, !material.double_sided);
+  gl_.Uniform1i(program->Uniform("wrap"), batch.wrap ? 1 : 0);
+  textures_.Bind(batch, frame);
+  if (data.bone_count <= max_bones_) return DrawInstances(batch, batch.first, batch.count, frame);
 
-  gl_.BindVertexArray(item.mesh->array.id());
-  const std::size_t at = first * sizeof(Item) + offsetof(Item, instance);
-  gl_.Attribute(6, 1, GL_INT, sizeof(Item), at + offsetof(Instance, first_bone), true);
-  gl_.Attribute(7, 4, GL_FLOAT, sizeof(Item), at + offsetof(Instance, uv_transform), true);
-  gl_.Attribute(8, 4, GL_FLOAT, sizeof(Item), at + offsetof(Instance, color), true);
-  gl_.DrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(range.index_count), GL_UNSIGNED_INT,
-                            BufferOffset(range.first_index * sizeof(std::uint32_t)),
+  const std::size_t each = batch.mesh->bone_count;
+  const std::size_t most = std::max<std::size_t>(max_bones_ / each, 1);
+  for (std::size_t done = 0; done < batch.count; done += most) {
+    const ebx_mesh_instance* first = data.mesh_instances + batch.first + done;
+    some_instances_.assign(first, first + std::min(most, batch.count - done));
+    some_bones_.clear();
+    for (ebx_mesh_instance& instance : some_instances_) {
+      const ebx_bone* bones = data.bones + instance.first_bone;
+      instance.first_bone = static_cast<std::uint32_t>(some_bones_.size());
+      some_bones_.insert(some_bones_.end(), bones, bones + each);
+    }
+    Upload(some_bones_, some_instances_);
+    DrawInstances(batch, 0, some_instances_.size(), frame);
+  }
+}
+
+void ModelPass::DrawInstances(const ebx_batch& batch, std::size_t first, std::size_t count,
+                              Frame& frame) {
+  using Instance = ebx_mesh_instance;
+  gl_.BindVertexArray(meshes_.Find(*batch.mesh, frame).array.id());
+  gl_.BindBuffer(GL_ARRAY_BUFFER, instance_buffer_.id());
+  const std::size_t at = first * sizeof(Instance);
+  gl_.Attribute(6, 1, GL_INT, sizeof(Instance), at + offsetof(Instance, first_bone), true);
+  gl_.Attribute(7, 4, GL_FLOAT, sizeof(Instance), at + offsetof(Instance, uv_scale), true);
+  gl_.Attribute(8, 4, GL_FLOAT, sizeof(Instance), at + offsetof(Instance, color), true);
+  gl_.DrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(batch.index_count), GL_UNSIGNED_INT,
+                            BufferOffset(batch.first_index * sizeof(std::uint32_t)),
                             static_cast<GLsizei>(count));
   ++frame.stats.draw_calls;
 }

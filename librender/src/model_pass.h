@@ -18,30 +18,13 @@ class ModelPass {
  public:
   ModelPass(const Gl& gl, MeshCache& meshes, TextureCache& textures);
 
-  void Draw(std::span<const ModelDraw> draws, DrawPass pass, Frame& frame);
+  /// Copies what the frame's mesh batches share to the GPU.
+  void Prepare(const ebx_frame& data);
+  void Draw(const ebx_batch& batch, const ebx_frame& data, Frame& frame);
 
  private:
-  /// What differs between the instances of one draw call.
-  struct Instance {
-    std::int32_t first_bone;
-    Vec4 uv_transform;  ///< Scale, then offset.
-    Vec4 color;
-  };
-
-  /// One material of one instance.
-  struct Item {
-    const Model* model;
-    const Mesh* mesh;
-    std::uint32_t range;
-    GLuint texture;
-    bool solid;
-    float depth;
-    Instance instance;
-  };
-
-  void Gather(const ModelDraw& draw, std::uint32_t index, DrawPass pass, Frame& frame);
-  void Flush(Frame& frame);
-  void DrawItems(std::size_t first, std::size_t count, Frame& frame);
+  void Upload(std::span<const ebx_bone> bones, std::span<const ebx_mesh_instance> instances) const;
+  void DrawInstances(const ebx_batch& batch, std::size_t first, std::size_t count, Frame& frame);
 
   const Gl& gl_;
   MeshCache& meshes_;
@@ -51,9 +34,8 @@ class ModelPass {
   GlObject bone_texture_;
   GlObject instance_buffer_;
   std::size_t max_bones_;
-  std::uint64_t call_ = 0;
-  std::vector<Affine> bones_;
-  std::vector<Item> items_;
+  std::vector<ebx_bone> some_bones_;  // For a frame with more bones than the GPU takes at once.
+  std::vector<ebx_mesh_instance> some_instances_;
 };
 
 }  // namespace emberbox::render

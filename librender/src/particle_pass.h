@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emberbox/particle_draw.h"
+#include "emberbox/draw_data.h"
 #include "frame.h"
 #include "gl.h"
 #include "surface.h"
@@ -8,39 +8,35 @@
 
 namespace emberbox::render {
 
-/// A range of distances along the camera's line of sight.
-struct Slab {
-  static constexpr float kFar = 1e9F;
-  float nearest = -kFar;
-  float farthest = kFar;
-};
-
-/// Draws each batch of quads, strips or weather in one call, straight from the runtime's streams.
+/// Draws a batch of quads, a strip, weather or ready-made triangles, straight from the streams.
 class ParticlePass {
  public:
   ParticlePass(const Gl& gl, TextureCache& textures);
 
-  void Draw(const ParticleDrawList& list, DrawPass pass, const Slab& slab, Frame& frame);
+  /// Copies the frame's ready-made triangles to the GPU.
+  void Prepare(const ebx_frame& data) const;
+  void Draw(const ebx_batch& batch, const ebx_frame& data, Frame& frame);
 
  private:
-  void DrawQuads(const ParticleDrawList& list, const ParticleBatch& batch) const;
-  void DrawStrip(const ParticleDrawList& list, const ParticleBatch& batch) const;
-  void DrawWeather(const ParticleBatch& batch, const Program& program, const Camera& camera) const;
+  void DrawQuads(const ebx_batch& batch, const ebx_frame& data) const;
+  void DrawStrip(const ebx_batch& batch, const ebx_frame& data) const;
+  void DrawWeather(const ebx_batch& batch, const Program& program, const Camera& camera) const;
 
   const Gl& gl_;
   TextureCache& textures_;
   Surfaces quads_;
   Surfaces strips_;
   Surfaces weather_;
+  Surfaces triangles_;
   GlObject quad_array_;
   GlObject strip_array_;
   GlObject weather_array_;
+  GlObject triangle_array_;
+  GlObject vertices_;
+  GlObject indices_;
   GlObject instances_;
   GlObject uvs_;
   GlObject axes_;
 };
-
-/// Whether all that `batch` uses lies within the streams of `list`.
-[[nodiscard]] bool Fits(const ParticleDrawList& list, const ParticleBatch& batch);
 
 }  // namespace emberbox::render

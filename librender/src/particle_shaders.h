@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-/// The vertex shaders of each kind of particle batch. They follow the formulas of particle_draw.h.
+/// The vertex shaders of each kind of particle batch. They follow the formulas of draw_data.h.
 namespace emberbox::render {
 
 /// Goes before each of the others.
@@ -57,6 +57,21 @@ void main() {
   gl_ClipDistance[1] = slab.y - dot(position, forward);
   uv = own_uv;
   uv_limits = vec4(-1e9, -1e9, 1e9, 1e9);
+  color = own_color;
+}
+)";
+
+inline constexpr std::string_view kTriangleShader = R"(
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 own_color;
+layout(location = 2) in vec2 own_uv;
+layout(location = 3) in vec4 own_limits;
+invariant gl_Position;
+
+void main() {
+  gl_Position = view_projection * vec4(position, 1.0);
+  uv = own_uv;
+  uv_limits = own_limits;
   color = own_color;
 }
 )";

@@ -8,10 +8,8 @@
 #include "line_pass.h"
 #include "mesh_cache.h"
 #include "model_pass.h"
-#include "particle_models.h"
 #include "particle_pass.h"
 #include "texture_cache.h"
-#include "translucent_order.h"
 
 namespace emberbox {
 
@@ -36,6 +34,52 @@ struct Renderer::State {
     gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   }
 
+  /// The C API's view of the present frame's camera.
+  [[nodiscard]] ebx_view View() const {
+    const auto vector = [](const Vec3& v) { return ebx_vec3{v[0], v[1], v[2]}; };
+    const Camera& camera = frame.camera;
+    ebx_view view = ebx_default_view();
+    view.eye = {camera.eye[0], camera.eye[1], camera.eye[2]};
+    view.right = vector(camera.right);
+    view.up = vector(camera.up);
+    view.cull = false;
+    view.depth_ranges = true;
+    return view;
+  }
+
+  void Release(const ebx_frame& data) {
+    for (const ebx_resource& resource : std::span(data.released, data.released_count)) {
+      meshes.Release(resource.id);
+      textures.Release(resource.id);
+    }
+  }
+
+  void SetRaster(const ebx_batch& batch) const {
+    gl.Set(GL_POLYGON_OFFSET_FILL, batch.depth_bias);
+    gl.Set(GL_CULL_FACE, batch.cull_back);
+    gl.Set(GL_CLIP_DISTANCE0, batch.depth_range[0] > -EBX_FAR);
+    gl.Set(GL_CLIP_DISTANCE1, batch.depth_range[1] < EBX_FAR);
+  }
+
+  void DrawBatches(const ebx_frame& data, DrawPass pass) {
+    const std::uint32_t first = pass == DrawPass::kBlended ? data.solid_count : 0;
+    const std::uint32_t end = pass == DrawPass::kSolid ? data.solid_count : data.batch_count;
+    if (first == end) return;
+    ResetGl();
+    gl.PolygonOffset(-0.25F, -2);
+    models.Prepare(data);
+    particles.Prepare(data);
+    for (const ebx_batch* batch : std::span(data.batches + first, end - first)) {
+      SetRaster(*batch);
+      if (batch->kind == EBX_BATCH_MESH) {
+        models.Draw(*batch, data, frame);
+      } else {
+        particles.Draw(*batch, data, frame);
+      }
+    }
+    SetRaster({.depth_range = {-EBX_FAR, EBX_FAR}});
+  }
+
   render::Gl gl;
   render::Frame frame;
   render::MeshCache meshes{gl};
@@ -43,9 +87,7 @@ struct Renderer::State {
   render::ModelPass models{gl, meshes, textures};
   render::ParticlePass particles{gl, textures};
   render::LinePass lines{gl};
-  render::ParticleModels particle_models;
-  render::TranslucentOrder order;
-  std::vector<ModelDraw> draws;
+  FrameBuilder builder;  // For callers who have no ebx_world.
 };
 
 std::unique_ptr<Renderer> Renderer::Create(const GlLoader& loader, std::string& error) {
@@ -66,14 +108,30 @@ void Renderer::BeginFrame(const Camera& camera, const Viewport& viewport,
                    .viewport = viewport,
                    .shading = shading,
                    .view_projection = camera.ViewProjection(aspect)};
-  state_->particle_models.Sweep();
-  state_->meshes.Sweep();
-  state_->textures.Sweep();
+  state_->builder.Sweep();
+  state_->Release(state_->builder.Build(state_->View(), {}, ParticleDrawList()));
+}
+
+void Renderer::DrawFrame(const ebx_frame& frame, const Viewport& viewport, DrawPass pass) {
+  const auto vector = [](const ebx_vec3& v) { return Vec3{v.x, v.y, v.z}; };
+  const ebx_view& view = *frame.view;
+  state_->frame = {.camera = {.eye = {view.eye.x, view.eye.y, view.eye.z},
+                              .right = vector(view.right),
+                              .up = vector(view.up),
+                              .orthographic = view.orthographic,
+                              .field_of_view = view.field_of_view,
+                              .height = view.height,
+                              .near_plane = view.near_plane,
+                              .far_plane = view.far_plane},
+                   .viewport = viewport,
+                   .shading = {vector(view.shade_positive), vector(view.shade_negative)}};
+  state_->frame.view_projection = state_->frame.camera.ViewProjection(view.aspect);
+  state_->Release(frame);
+  state_->DrawBatches(frame, pass);
 }
 
 void Renderer::DrawModels(std::span<const ModelDraw> models, DrawPass pass) {
-  state_->ResetGl();
-  state_->models.Draw(models, pass, state_->frame);
+  Draw(models, ParticleDrawList(), pass);
 }
 
 void Renderer::DrawParticles(const ParticleDrawList& particles, DrawPass pass) {
@@ -83,24 +141,9 @@ void Renderer::DrawParticles(const ParticleDrawList& particles, DrawPass pass) {
 void Renderer::Draw(std::span<const ModelDraw> models, const ParticleDrawList& particles,
                     DrawPass pass) {
   State& state = *state_;
-  state.ResetGl();
-  state.draws.assign(models.begin(), models.end());
-  state.particle_models.Append(particles, state.frame, state.draws);
-  if (pass != DrawPass::kBlended) {
-    state.models.Draw(state.draws, DrawPass::kSolid, state.frame);
-    state.particles.Draw(particles, DrawPass::kSolid, {}, state.frame);
-  }
-  if (pass == DrawPass::kSolid) return;
-  render::Slab slab;
-  for (const auto& group : state.order.Arrange(state.draws, state.frame)) {
-    if (group.depth < slab.farthest) {
-      state.particles.Draw(particles, DrawPass::kBlended, {group.depth, slab.farthest},
-                           state.frame);
-      slab.farthest = group.depth;
-    }
-    state.models.Draw(group.models, DrawPass::kBlended, state.frame);
-  }
-  state.particles.Draw(particles, DrawPass::kBlended, slab, state.frame);
+  const ebx_frame& data = state.builder.Build(state.View(), models, particles);
+  if (!state.builder.error().empty()) state.frame.error = state.builder.error();
+  state.DrawBatches(data, pass);
 }
 
 void Renderer::DrawLines(std::span<const Line> lines, bool on_top) {

@@ -50,7 +50,7 @@ struct Recipe {
   GLenum destination;
 };
 
-// In the order of ParticleBlend.
+// In the order of ebx_blend.
 constexpr std::array<Recipe, 8> kRecipes{{
     {"OPAQUE", GL_FUNC_ADD, GL_ONE, GL_ZERO},
     {"CUTOUT", GL_FUNC_ADD, GL_ONE, GL_ZERO},
@@ -61,14 +61,15 @@ constexpr std::array<Recipe, 8> kRecipes{{
     {"SCREEN", GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_COLOR},
     {"ADD", GL_FUNC_ADD, GL_ONE, GL_ONE},
 }};
-static_assert(static_cast<std::size_t>(ParticleBlend::kAdd) + 1 == kRecipes.size());
+static_assert(EBX_BLEND_ADD + 1 == kRecipes.size());
 
 }  // namespace
 
-Surfaces::Surfaces(const Gl& gl, std::string_view vertex_shader, float alpha_cutoff)
-    : gl_(gl), vertex_shader_(vertex_shader), alpha_cutoff_(alpha_cutoff) {}
+Surfaces::Surfaces(const Gl& gl, std::string_view vertex_shader)
+    : gl_(gl), vertex_shader_(vertex_shader) {}
 
-const Program* Surfaces::Use(ParticleBlend blend, std::string& error) {
+const Program* Surfaces::Use(const ebx_batch& batch, std::string& error) {
+  const ebx_blend blend = batch.blend;
   const Recipe& recipe = kRecipes.at(static_cast<std::size_t>(blend));
   auto found = programs_.find(blend);
   if (found == programs_.end()) {
@@ -77,9 +78,9 @@ const Program* Surfaces::Use(ParticleBlend blend, std::string& error) {
   }
   Program& program = found->second;
   if (!program.Use(error)) return nullptr;
-  gl_.Uniform1f(program.Uniform("alpha_cutoff"), alpha_cutoff_);
-  gl_.DepthMask(IsSolid(blend) ? GL_TRUE : GL_FALSE);
-  gl_.Set(GL_BLEND, !IsSolid(blend));
+  gl_.Uniform1f(program.Uniform("alpha_cutoff"), batch.alpha_cutoff);
+  gl_.DepthMask(batch.depth_write ? GL_TRUE : GL_FALSE);
+  gl_.Set(GL_BLEND, !batch.depth_write);
   gl_.BlendEquationSeparate(recipe.equation, GL_FUNC_ADD);
   gl_.BlendFuncSeparate(recipe.source, recipe.destination, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   return &program;

@@ -25,37 +25,28 @@ TextureCache::TextureCache(const Gl& gl)
   }
 }
 
-void TextureCache::Sweep() {
-  std::erase_if(entries_, [](const auto& entry) { return entry.second.storage.expired(); });
-}
-
-GLuint TextureCache::Find(const Texture* texture, Frame& frame) {
-  if (texture == nullptr || texture->width == 0 || texture->height == 0) return white_.id();
-  if (texture->width > max_side_ || texture->height > max_side_) {
-    frame.error = "the texture \"" + texture->name + "\" is larger than this GPU's limit of " +
-                  std::to_string(max_side_) + " px a side";
+GLuint TextureCache::Find(const ebx_texture& texture, Frame& frame) {
+  const auto refuse = [&](const std::string& why) {
+    frame.error = "the texture \"" + std::string(texture.name) + "\" " + why;
     return white_.id();
-  }
-  if (texture->rgba.size() < std::size_t{4} * texture->width * texture->height) {
-    frame.error = "the texture \"" + texture->name + "\" has fewer pixels than its size says";
-    return white_.id();
-  }
+  };
+  if (texture.width > max_side_ || texture.height > max_side_)
+    return refuse("is larger than this GPU's limit of " + std::to_string(max_side_) + " px a side");
+  if (texture.pixels == nullptr) return refuse("has fewer pixels than its size says");
   const auto [place, added] =
-      entries_.try_emplace({texture->rgba.data(), texture->width, texture->height}, gl_);
-  Entry& entry = place->second;
-  if (added || (entry.owned && entry.storage.expired())) {
-    Upload(entry.object.id(), texture->width, texture->height, texture->rgba.data());
-    entry.storage = texture->storage;
-    entry.owned = !entry.storage.expired();
+      entries_.try_emplace(texture.resource.id, gl_, GlObject::Kind::kTexture);
+  if (added) {
+    Upload(place->second.id(), texture.width, texture.height, texture.pixels);
     ++frame.stats.uploads;
   }
-  return entry.object.id();
+  return place->second.id();
 }
 
-void TextureCache::Bind(GLuint texture, bool smooth, bool wrap) const {
+void TextureCache::Bind(const ebx_batch& batch, Frame& frame) {
+  const GLuint texture = Find(*batch.texture, frame);
   gl_.ActiveTexture(GL_TEXTURE0);
   gl_.BindTexture(GL_TEXTURE_2D, texture);
-  gl_.BindSampler(0, samplers_[(smooth ? 1 : 0) + (wrap ? 2 : 0)].id());
+  gl_.BindSampler(0, samplers_[(batch.smooth ? 1 : 0) + (batch.wrap ? 2 : 0)].id());
 }
 
 void TextureCache::Upload(GLuint id, std::uint32_t width, std::uint32_t height,

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "emberbox/api.h"
 #include "emberbox/geometry.h"
 #include "emberbox/particle_draw.h"
 
@@ -9,7 +10,7 @@ namespace emberbox {
 
 /// Where the world is seen from. Its projection is OpenGL's usual one, so a game that builds its
 /// own from the same numbers can share a depth buffer with the renderer.
-struct Camera {
+struct EMBERBOX_API Camera {
   Position eye{};
   /// Unit vectors in world space. The camera looks along up × right.
   Vec3 right{1, 0, 0};
@@ -28,7 +29,7 @@ struct Camera {
 };
 
 /// A camera that circles a point. Angles are in degrees.
-struct OrbitCamera {
+struct EMBERBOX_API OrbitCamera {
   Position target{0, 0.5, 0};
   double yaw = 30;    ///< 0 looks at a model's front, from +Z; 90 looks from +X.
   double pitch = 20;  ///< 90 looks straight down.

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "emberbox/api.h"
 #include "emberbox/camera.h"
 #include "emberbox/player.h"
 
@@ -18,10 +19,10 @@ struct Timing {
 
 /// For a model, the length of the clips that play. An effect is played to find out, which leaves
 /// `player` at some other time.
-[[nodiscard]] Timing SurveyTiming(Player& player);
+[[nodiscard]] EMBERBOX_API Timing SurveyTiming(Player& player);
 
 /// The front three-quarter view, or the orthographic front for a 2D effect. It is not yet framed.
-[[nodiscard]] OrbitCamera DefaultCamera(const Player& player);
+[[nodiscard]] EMBERBOX_API OrbitCamera DefaultCamera(const Player& player);
 
 struct FitOptions {
   double aspect = 1;   ///< Width over height.
@@ -32,7 +33,7 @@ struct FitOptions {
 };
 
 /// The room that something takes up at one or many instants. A stage's scenery takes up none.
-class Silhouette {
+class EMBERBOX_API Silhouette {
  public:
   struct Ball {
     Position centre{};

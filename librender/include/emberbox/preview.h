@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "emberbox/api.h"
 #include "emberbox/camera.h"
 #include "emberbox/player.h"
 #include "emberbox/renderer.h"
@@ -44,7 +45,7 @@ struct PreviewExtras {
 
 /// Pictures of a Player. The editor and `emberbox render` both draw through this, so they agree on
 /// every pixel. As with Renderer, its context must be current for every call.
-class Preview {
+class EMBERBOX_API Preview {
  public:
   /// Null, with the reason in `error`, if the context will not do.
   [[nodiscard]] static std::unique_ptr<Preview> Create(const GlLoader& loader, std::string& error);

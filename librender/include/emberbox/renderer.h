@@ -7,11 +7,9 @@
 #include <span>
 #include <string>
 
+#include "emberbox/api.h"
 #include "emberbox/camera.h"
-#include "emberbox/host.h"
-#include "emberbox/model_instance.h"
-#include "emberbox/model_pose.h"
-#include "emberbox/particle_draw.h"
+#include "emberbox/frame_builder.h"
 
 namespace emberbox {
 
@@ -33,16 +31,6 @@ struct FaceShading {
   Vec3 negative{0.67F, 0.56F, 0.82F};
 };
 inline constexpr FaceShading kNoShading{{1, 1, 1}, {1, 1, 1}};
-
-/// One posed creature. What it points at need only last for the call.
-struct ModelDraw {
-  const ModelInstance* instance = nullptr;  ///< Gives the geometry and the textures.
-  std::span<const Affine> bones;            ///< As in ModelPose. With too few, it is left out.
-  std::span<const MaterialPose> materials;
-  Placement placement;    ///< Its matrix may also scale.
-  Vec4 tint{1, 1, 1, 1};  ///< Multiplies every material.
-  Vec3 light{1, 1, 1};    ///< Multiplies those that are not emissive.
-};
 
 struct Line {
   Position from{};
@@ -68,13 +56,17 @@ struct RenderStats {
 ///
 /// The framebuffer's colour is treated as premultiplied by its alpha, which never affects colour.
 /// Meshes and textures are copied to the GPU when first drawn, and freed after their assets are.
-class Renderer {
+class EMBERBOX_API Renderer {
  public:
   /// Null, with the reason in `error`, if the context will not do.
   [[nodiscard]] static std::unique_ptr<Renderer> Create(const GlLoader& loader, std::string& error);
   ~Renderer();
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
+
+  /// Draws what the C API gives, with one call for each batch, and starts a frame for DrawLines.
+  /// It clears nothing. All the calls below that draw models and particles end here.
+  void DrawFrame(const ebx_frame& frame, const Viewport& viewport, DrawPass pass = DrawPass::kAll);
 
   /// Starts a frame, or one view of a split screen. It clears nothing.
   void BeginFrame(const Camera& camera, const Viewport& viewport, const FaceShading& shading = {});
