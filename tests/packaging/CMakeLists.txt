@@ -1,0 +1,12 @@
+# Each of these builds a game in a fresh folder outside the checkout.
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT EMBERBOX_INSTALL OR EMBERBOX_SANITIZE)
+  return()
+endif()
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+foreach(name installed fetched mingw)
+  add_test(NAME packaging.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh"
+                                          "${PROJECT_BINARY_DIR}")
+  set_tests_properties(packaging.${name} PROPERTIES LABELS slow SKIP_RETURN_CODE 77 TIMEOUT 1800)
+endforeach()
+set_tests_properties(packaging.fetched packaging.mingw PROPERTIES PROCESSORS ${cores})
