@@ -52,6 +52,8 @@ TexturePtr UnsavedImage(const LoadOptions& options, const fs::path& path) {
   return found != options.unsaved->images.end() ? found->second : nullptr;
 }
 
+bool HasOwnFiles(const LoadOptions& options) { return options.unsaved && options.unsaved->read; }
+
 /// `path` without "a/..", unless a link makes that another place.
 fs::path Tidy(const fs::path& path) {
   fs::path normal = path.lexically_normal();
@@ -129,7 +131,7 @@ std::optional<Bytes> LoadContext::ReadBytes(const fs::path& path) {
   if (const std::string* text = UnsavedText(options_, path))
     return Bytes(text->begin(), text->end());
   if (const TexturePtr image = UnsavedImage(options_, path)) return EncodePng(*image);
-  Result<Bytes> bytes = ReadFile(path);
+  Result<Bytes> bytes = HasOwnFiles(options_) ? options_.unsaved->read(path) : ReadFile(path);
   if (bytes) return std::move(*bytes);
   diagnostics_->Add(FileError(path, "cannot read: " + bytes.error()));
   return std::nullopt;
@@ -161,6 +163,13 @@ std::optional<fs::path> LoadContext::Find(const Json& reference, const ShippedKi
     folders.insert(folders.end(), options_.search.begin(), options_.search.end());
   }
 
+  if (HasOwnFiles(options_)) {
+    for (const fs::path& folder : folders) {
+      fs::path file = (folder / relative).lexically_normal();
+      if (options_.unsaved->read(file)) return file;
+    }
+    return std::nullopt;
+  }
   std::error_code error;
   for (const fs::path& folder : folders) {
     const fs::path file = folder / relative;

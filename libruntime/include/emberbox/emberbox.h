@@ -15,8 +15,9 @@
 /// HANDLES are small values to copy freely, and all zeros is the null handle. One whose object has
 /// gone is stale, and using it is an error like any other. Only ebx_context_destroy ends them.
 ///
-/// ERRORS: a call that fails changes nothing, returns false, 0, NULL or a null handle, and leaves a
-/// message for ebx_last_error. Unless the cause is a null or stale handle it is logged as well.
+/// ERRORS: a call that fails returns false, 0, NULL or a null handle, and leaves a
+/// message for ebx_last_error. It is logged too, unless the cause is routine: a null or stale
+/// handle, or a world that is full.
 ///
 /// STRUCTS that go in begin as a copy of their ebx_default_ function's result; where they are
 /// optional, NULL means just that. They record their size, and structs that may grow come out by
@@ -35,7 +36,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-// NOLINTBEGIN(modernize-use-using)
+// NOLINTBEGIN(modernize-use-using, bugprone-macro-parentheses)
 
 /// Such as "1.2.3".
 EBX_API const char* ebx_version(void);
@@ -678,7 +679,7 @@ EBX_API ebx_effect ebx_luanti_find_spawner(ebx_world world, uint32_t id);
 /// Makes later packets look for their images again, as after new media have arrived.
 EBX_API bool ebx_luanti_forget_media(ebx_world world);
 
-// NOLINTEND(modernize-use-using)
+// NOLINTEND(modernize-use-using, bugprone-macro-parentheses)
 #ifdef __cplusplus
 }
 #endif

@@ -61,8 +61,8 @@ inline std::string_view Text(const char* text) { return &Needed(text); }
 
 /// `found`, or an error that suggests one of `list`.
 template <typename List>
-std::uint32_t Known(std::optional<std::uint32_t> found, std::string_view kind,
-                    std::string_view name, const List& list) {
+std::uint32_t Known(std::optional<std::uint32_t> found, std::string_view kind, const char* name,
+                    const List& list) {
   if (found) return *found;
   std::vector<std::string> names;
   names.reserve(list.size());

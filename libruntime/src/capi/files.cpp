@@ -7,6 +7,7 @@
 #include "emberbox/internal/asset_io.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/text.h"
+#include "emberbox/internal/unsaved_files.h"
 #include "linker.h"
 
 namespace emberbox::capi {
@@ -65,6 +66,9 @@ Files::Files(const ebx_context_def& def) : def_(def) {
     options_.search.push_back(PathFromUtf8(Text((&Needed(def.search))[i])));
   if (def.shipped != nullptr) options_.shipped = PathFromUtf8(def.shipped);
   options_.require_textures = def.require_textures;
+  if (def.read_file == nullptr) return;
+  options_.unsaved = std::make_shared<const UnsavedFiles>(
+      UnsavedFiles{.read = [this](const fs::path& path) { return Read(path); }});
 }
 
 void Files::Log(ebx_severity severity, const char* message) const noexcept {

@@ -49,6 +49,8 @@ class Stamps {
 class Files {
  public:
   explicit Files(const ebx_context_def& def);
+  Files(const Files&) = delete;
+  Files& operator=(const Files&) = delete;
 
   void Log(ebx_severity severity, const char* message) const noexcept;
   /// Logs the warnings, and throws FileProblem if there are errors.

@@ -5,6 +5,7 @@
 
 #include "capi/boundary.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/effect_sprites.h"
 #include "emberbox/internal/model_io.h"
 
 namespace emberbox::capi {
@@ -24,7 +25,7 @@ struct Same {
   bool operator()(const EffectPtr& a, const EffectPtr& b) const {
     if (!a || !b) return a == b;
     return std::ranges::equal(EffectBytes(*a), EffectBytes(*b)) &&
-           std::ranges::equal(a->textures(), b->textures(), *this) &&
+           std::ranges::equal(SourceImages(*a), SourceImages(*b), *this) &&
            std::ranges::equal(a->models(), b->models(), *this);
   }
 };

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 
+#include "emberbox/internal/result.h"
 #include "emberbox/texture.h"
 
 namespace emberbox {
@@ -13,6 +15,8 @@ namespace emberbox {
 struct UnsavedFiles {
   std::map<std::filesystem::path, std::string> texts;
   std::map<std::filesystem::path, TexturePtr> images;
+  /// A game's own file system. With one, the disk is not read at all.
+  std::function<Result<Bytes>(const std::filesystem::path&)> read;
 };
 
 }  // namespace emberbox
