@@ -1,0 +1,15 @@
+find_program(XVFB_RUN xvfb-run)
+if(NOT XVFB_RUN)
+  message(STATUS "xvfb-run was not found, so the sample game will not be tested")
+  return()
+endif()
+
+add_executable(game_test game_test.cpp)
+set_target_properties(game_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(game_test PRIVATE emberbox_test_support GTest::gtest_main)
+target_compile_options(game_test PRIVATE -O0)
+target_compile_definitions(game_test PRIVATE EMBERBOX_PROGRAM="$<TARGET_FILE:emberbox_cli>"
+                                             EMBERBOX_GAME="$<TARGET_FILE:emberbox-game>")
+add_dependencies(game_test emberbox_cli emberbox-game)
+add_test(NAME game COMMAND "${XVFB_RUN}" -a -s "-screen 0 800x600x24 -noreset" $<TARGET_FILE:game_test>)
+set_tests_properties(game PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=x11 TIMEOUT 600)
