@@ -30,7 +30,7 @@ QTreeWidgetItem* AddItem(QTreeWidgetItem* parent, const QString& text, const QSt
 }  // namespace
 
 OutlinePanel::OutlinePanel() : tree_(new QTreeWidget) {
-  tree_->setObjectName("outline");
+  tree_->setObjectName("emitters");
   tree_->setColumnCount(2);
   tree_->setUniformRowHeights(true);
   tree_->setIndentation(14);

@@ -16,5 +16,4 @@ target_sources(emberbox_editor PRIVATE
   start_page.cpp
   status_line.cpp
   template_gallery.cpp
-  theme.cpp
-  view_commands.cpp)
+  theme.cpp)

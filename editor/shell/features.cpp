@@ -1,19 +1,20 @@
 #include "shell/features.h"
 
+#include "model/model_commands.h"
 #include "panels/controls_panel.h"
 #include "panels/outline_panel.h"
 #include "panels/transport_bar.h"
 #include "shell/shell.h"
+#include "viewport/view_commands.h"
 
 namespace emberbox::editor {
-
-void InstallView(Shell& shell);
 
 // Menus, and groups on the tool bar, come in this order.
 void InstallFeatures(Shell& shell) {
   InstallView(shell);
+  InstallModel(shell);
 
-  shell.AddPanel({"outline", Shell::tr("Outline"), Place::kLeft}, new OutlinePanel);
+  shell.AddPanel({"emitters", Shell::tr("Emitters"), Place::kLeft, kEffectSpace}, new OutlinePanel);
 
   shell.AddPanel({"controls", Shell::tr("Preview"), Place::kRightLower}, new ControlsPanel);
 

@@ -4,10 +4,12 @@ target_sources(emberbox_editor PRIVATE
   handle.cpp
   lens.cpp
   overlay.cpp
+  part_marks.cpp
   picking.cpp
   shown_model.cpp
   space.cpp
   view_area.cpp
+  view_commands.cpp
   view_input.cpp
   viewport.cpp)
 target_link_libraries(emberbox_editor PUBLIC glm::glm)

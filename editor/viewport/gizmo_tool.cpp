@@ -43,6 +43,7 @@ bool GizmoTool::Press(const ToolContext& context, const Pointer& pointer) {
   std::optional<Handle> handle = HandleAt(context, pointer.at);
   if (!handle) return false;
   if (!handle->drag) return true;
+  drag_id_ = context.document.NewDrag();
   lit_ = handle->id;
   note_.clear();
   tracker_.emplace(std::move(*handle), context.lens, pointer.at);
@@ -60,7 +61,8 @@ void GizmoTool::Release(const ToolContext& /*context*/, const Pointer& /*pointer
   note_.clear();
 }
 
-void GizmoTool::Cancel(const ToolContext& /*context*/) {
+void GizmoTool::Cancel(const ToolContext& context) {
+  if (tracker_) context.document.CancelDrag(drag_id_);
   tracker_.reset();
   note_.clear();
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "document/edit.h"
 #include "viewport/handle.h"
 #include "viewport/tool.h"
 
@@ -24,10 +25,15 @@ class GizmoTool : public ViewportTool {
   bool Hover(const ToolContext& context, const Pointer* pointer) override;
   [[nodiscard]] std::optional<QCursor> cursor() const override;
 
+ protected:
+  /// For a handle to give to Document::Change.
+  [[nodiscard]] DragId drag_id() const { return drag_id_; }
+
  private:
   [[nodiscard]] std::optional<Handle> HandleAt(const ToolContext& context, QPointF pixel);
 
   std::optional<HandleTracker> tracker_;
+  DragId drag_id_ = kNoDrag;
   QString lit_;
   QString note_;
   QPointF mouse_;

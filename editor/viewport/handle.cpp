@@ -247,4 +247,9 @@ double Snap(double value, double step, Qt::KeyboardModifiers modifiers) {
   return std::round(std::round(value / step) * step * 1e6) / 1e6 + 0.0;
 }
 
+double SnapAngle(double degrees, Qt::KeyboardModifiers modifiers) {
+  if (modifiers.testFlag(Qt::ControlModifier)) return Snap(degrees, 0.1, {});
+  return Snap(degrees, modifiers.testFlag(Qt::ShiftModifier) ? 1 : 5, {});
+}
+
 }  // namespace emberbox::editor

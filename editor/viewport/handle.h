@@ -88,5 +88,7 @@ void AddRotateHandles(std::vector<Handle>& handles, const QString& id, const Poi
 
 /// `value` to the nearest `step`; with Shift to a quarter of one, and with Ctrl to a hundredth.
 [[nodiscard]] double Snap(double value, double step, Qt::KeyboardModifiers modifiers);
+/// To 5 degrees; with Shift to 1, and with Ctrl to a tenth.
+[[nodiscard]] double SnapAngle(double degrees, Qt::KeyboardModifiers modifiers);
 
 }  // namespace emberbox::editor

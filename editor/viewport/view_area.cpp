@@ -110,6 +110,7 @@ void ViewArea::Subscribe(Document& document) {
   Follow(document, &Document::CameraChanged, [this] { Redraw(); });
   Follow(document, &Document::SelectionChanged, [this] { Redraw(); });
   Follow(document, &Document::AssetChanged, [this] { Redraw(); });
+  Follow(document, &Document::StateChanged, [this] { Redraw(); });
   Follow(document, &Document::ProblemsChanged, [this] { ShowNotice(); });
   Follow(document.playback(), &Playback::TimeChanged, [this](bool moved) {
     if (moved) Redraw();

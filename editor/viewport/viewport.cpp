@@ -11,9 +11,12 @@
 
 #include "document/strings.h"
 #include "viewport/guides.h"
+#include "viewport/part_marks.h"
 
 namespace emberbox::editor {
 namespace {
+
+constexpr LineStyle kEdges{QColor(40, 44, 54, 90), 1, Behind::kHidden};
 
 Pointer PointerOf(const QSinglePointEvent& event) { return {event.position(), event.modifiers()}; }
 
@@ -115,7 +118,12 @@ void Viewport::Interrupt() {
 
 ToolContext Viewport::Context() {
   const Player* player = document_->playback().player();
-  shown_.Update(player);
+  std::vector<bool> hidden;
+  if (player != nullptr && player->pose() != nullptr) {
+    hidden = FlagParts(document_->State<PartMarks>().hidden, document_->definition(),
+                       *player->pose()->model);
+  }
+  shown_.Update(player, hidden);
   return {*document_, Lens(document_->camera(), size()), shown_};
 }
 
@@ -178,11 +186,14 @@ void Viewport::DrawDocument(PreviewOptions options) {
   std::optional<ModelInstance> untextured;
   if (pose != nullptr && style_.mode == ViewMode::kSolid) {
     untextured = Untextured(*player->model());
-    overlay.AddWire(*pose, {QColor(40, 44, 54, 110), 1, Behind::kHidden});
+    overlay.AddWire(*pose, kEdges);
   } else if (pose != nullptr && style_.mode == ViewMode::kWire) {
     overlay.AddWire(*pose, {QColor(222, 226, 234), 1, Behind::kShown});
+  } else if (pose != nullptr && style_.overlays) {
+    // Until they are painted, boxes that touch would look like one.
+    overlay.AddWire(*pose, kEdges,
+                    [&](const Face& face) { return !player->model()->texture(face.material); });
   }
-  options.outlined_part = document_->selected_part();
   options.grid = options.grid && style_.overlays;
   if (style_.overlays) {
     if (style_.ground && pose != nullptr && player->stage() == nullptr) AddGround(overlay);

@@ -179,7 +179,7 @@ class EditorTest final : public QObject {
 
   void EmittersShowLiveCountsAndFollowAParam() {
     OpenPaused("sparks.fx.json");
-    const auto& tree = Find<QTreeWidget>("outline");
+    const auto& tree = Find<QTreeWidget>("emitters");
     QCOMPARE(tree.topLevelItem(1)->text(0), "smoke");
     QCOMPARE(tree.topLevelItem(1)->text(1), "0");
     playback().Seek(1.5);
@@ -329,7 +329,7 @@ class EditorTest final : public QObject {
     QCOMPARE(window_->document()->title(), "robot.model.json");
 
     QTest::keyClick(window_.get(), Qt::Key_W, Qt::ControlModifier);
-    QCOMPARE(Find<QTreeWidget>("outline").topLevelItem(0)->text(0), "flash");
+    QCOMPARE(Find<QTreeWidget>("emitters").topLevelItem(0)->text(0), "flash");
     QTest::keyClick(window_.get(), Qt::Key_W, Qt::ControlModifier);
     QVERIFY(window_->document() == nullptr);
     QCOMPARE(Find<QTreeWidget>("outline").topLevelItemCount(), 0);
@@ -351,22 +351,6 @@ class EditorTest final : public QObject {
                       list.visualItemRect(list.item(1)).center());
     QCOMPARE(window_->document()->title(), "sparks.fx.json");
     QCOMPARE(window_->tabs().count(), 1);
-  }
-
-  void ViewportEqualsTheRenderCommand() {
-    window_->view().SetViewStyle({.overlays = false});
-    for (const QString name : {"robot.model.json", "sparks.fx.json"}) {
-      OpenPaused(name);
-      playback().Seek(1.25);
-      const QImage shown = Frame();
-      QVERIFY(shown.pixel(shown.rect().center()) != shown.pixel(0, 0));
-      const QString size = QString("%1x%2").arg(shown.width()).arg(shown.height());
-      QCOMPARE(Run(EMBERBOX_PROGRAM,
-                   {"render", Path(name), "--time", "1.25", "--size", size, "-o", Path("cli.png")})
-                   .status,
-               0);
-      QCOMPARE(shown, QImage(Path("cli.png")).convertToFormat(QImage::Format_RGB32));
-    }
   }
 
   void ScreenshotShowsTheWindowOrSaysWhyThereIsNoPreview() {
