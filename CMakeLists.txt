@@ -71,7 +71,3 @@ endif()
 if(EMBERBOX_PCH)
   include(PrecompiledHeaders)
 endif()
-# CI names what .ci/units.py has written, to build sooner with sanitizers.
-if(EMBERBOX_UNITS)
-  include("${EMBERBOX_UNITS}")
-endif()

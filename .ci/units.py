@@ -1,13 +1,12 @@
-"""Joins sources into larger translation units: units.py BUILD prints them as CMake.
+"""Joins sources into larger translation units.
 
-Most of the time to compile or lint a source goes on other people's headers and templates, which
+Most of the time to lint a source goes on other people's headers and templates, which
 the sources of one unit share. Sources that define the same name are kept apart.
 """
 
 import json
 import re
 import shlex
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,7 +21,6 @@ DECLARED = re.compile(
 
 @dataclass
 class Unit:
-    target: str
     flags: tuple[str, ...]
     sources: list[Path] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
@@ -44,15 +42,13 @@ def make_units(commands: dict[Path, str]) -> list[Unit]:
     for source, command in sorted(commands.items()):
         text = source.read_text(encoding="utf-8")
         names = {first or second for first, second in DECLARED.findall(text)}
-        # These change the meaning of the headers that follow them.
-        alone = re.search(r"^#define ", text, re.MULTILINE) is not None or source.suffix == ".c"
+        # These change the meaning of what follows them.
+        alone = bool(re.search(r"^(#define|using namespace) ", text, re.M)) or source.suffix == ".c"
         flags = flags_of(command)
-        target = re.findall(r"CMakeFiles/([^/]+)\.dir/", command.split(" -o ")[1])[0]
-        alike = (u for u in units if (u.target, u.flags) == (target, flags))
-        fitting = (u for u in alike if not u.closed and not u.names & names)
+        fitting = (u for u in units if u.flags == flags and not u.closed and not u.names & names)
         unit = None if alone else next(fitting, None)
         if unit is None:
-            unit = Unit(target, flags)
+            unit = Unit(flags)
             units.append(unit)
         unit.sources.append(source)
         unit.names |= names
@@ -65,19 +61,3 @@ def read_commands(build: str) -> dict[Path, str]:
     commands = {Path(entry["file"]).resolve(): str(entry["command"]) for entry in entries}
     generated = Path(build).resolve()
     return {source: line for source, line in commands.items() if generated not in source.parents}
-
-
-def main() -> None:
-    for number, unit in enumerate(make_units(read_commands(sys.argv[1]))):
-        if len(unit.sources) == 1:
-            continue
-        sources = " ".join(f"[[{source}]]" for source in unit.sources)
-        print(f"""if(TARGET {unit.target})
-  set_target_properties({unit.target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  set_source_files_properties({sources} TARGET_DIRECTORY {unit.target}
-                              PROPERTIES UNITY_GROUP {number})
-endif()""")
-
-
-if __name__ == "__main__":
-    main()

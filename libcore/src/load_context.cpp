@@ -230,7 +230,8 @@ std::vector<Json> LoadContext::ReadChain(Json definition, const format::Type& ty
 }
 
 void LoadContext::Embed(const Source& source, std::string name, Bytes image_file) {
-  embedded_.try_emplace({&source, std::move(name)}, std::move(image_file));
+  const auto [entry, added] = embedded_.try_emplace({&source, std::move(name)});
+  if (added) entry->second = std::move(image_file);
 }
 
 const Bytes* LoadContext::FindEmbedded(const Json& reference) const {

@@ -48,8 +48,7 @@ class Actor {
 
   [[nodiscard]] bool MayEmit(const Attachment& attachment, std::uint32_t locator) const;
   [[nodiscard]] Placement PlaceOf(const Attachment& attachment, std::uint32_t locator) const;
-  void Start(EffectWorld& world, std::uint32_t attachment, std::uint32_t locator,
-             std::uint32_t clip);
+  void Start(EffectWorld& world, std::uint32_t index, std::uint32_t locator, std::uint32_t clip);
 
   std::uint64_t seed_;
   double born_;

@@ -28,7 +28,7 @@ float LightBits(float sky, float block, float emissive) {
 }
 
 /// Sets what the draw program reads of the view. It must come before the program's slots are bound.
-const System& Aim(const System& system, const Pool& pool, const View& view, float lag) {
+const System* Aim(const System& system, const Pool& pool, const View& view, float lag) {
   system.uniforms[world::kLag] = lag;
   std::ranges::copy(view.right, &system.uniforms[world::kViewRight]);
   std::ranges::copy(view.up, &system.uniforms[world::kViewUp]);
@@ -45,7 +45,7 @@ const System& Aim(const System& system, const Pool& pool, const View& view, floa
     for (std::size_t r = 0; r < 3; ++r)
       system.values.Set3(instance::kDrawRotation + 3 * r, row, frame.rotation[r]);
   }
-  return system;
+  return &system;
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ const System& Aim(const System& system, const Pool& pool, const View& view, floa
 Shader::Shader(const Environment& environment, const System& system, const Pool& pool,
                const View& view, float lag)
     : environment_(environment),
-      system_(Aim(system, pool, view, lag)),
+      system_(*Aim(system, pool, view, lag)),
       pool_(pool),
       look_(*pool.stored->look()),
       apply_light_(view.apply_light),

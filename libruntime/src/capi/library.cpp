@@ -159,7 +159,8 @@ ebx_asset Library::At(ebx_pack pack, std::uint32_t index) {
 
 ebx_asset Library::Find(std::string_view name) {
   const std::lock_guard lock(mutex_);
-  for (auto entry = packs_.rbegin(); entry != packs_.rend(); ++entry) {
+  for (auto entry = packs_.end(); entry != packs_.begin();) {
+    --entry;  // The newest first.
     const std::vector<std::string>& names = entry->second.names;
     const auto found = std::lower_bound(names.begin(), names.end(), name);
     if (found != names.end() && *found == name) return Load(entry->second, *found);
