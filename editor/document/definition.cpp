@@ -51,10 +51,20 @@ FieldInfo StepInto(const format::Type& type, const Json& value, const PathStep& 
 
 /// Follows one step from a value of this type, reading shorthands as what they stand for.
 const Json& Follow(const Json& value, const format::Type* type, const PathStep& step) {
-  if (const Json* child = FindChild(value, step)) return *child;
+  if (const Json* child = FindChild(value, step, Null())) return *child;
   if (type == nullptr || value.is_null() || value.is_object()) return Null();
   if (step.is_index()) return !value.is_array() && step.index < Spread(*type) ? value : Null();
   return !step.key.empty() && ShorthandField(*type) == step.key ? value : Null();
+}
+
+/// An item with no name is numbered after the base's, and the new ones before it.
+std::string NameInList(const Json& list, std::size_t index, const Json& inherited) {
+  if (list[index].Has("name")) return list[index]["name"].string();
+  const auto is_new = [&](const Json& item) {
+    return !item.Has("name") || FindChild(inherited, item["name"].string(), Null()) == nullptr;
+  };
+  return ItemName(list[index], inherited.items().size() +
+                                   std::ranges::count_if(list.items().first(index), is_new));
 }
 
 bool Holds(const Span& span, std::uint32_t offset) {
@@ -63,11 +73,11 @@ bool Holds(const Span& span, std::uint32_t offset) {
 
 }  // namespace
 
-const Json* FindChild(const Json& value, const PathStep& step, std::size_t first) {
+const Json* FindChild(const Json& value, const PathStep& step, const Json& inherited) {
   const std::span<const Json> items = value.items();
   if (step.is_index()) return step.index < items.size() ? &items[step.index] : nullptr;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    if (items[i].is_object() && ItemName(items[i], first + i) == step.key) return &items[i];
+    if (items[i].is_object() && NameInList(value, i, inherited) == step.key) return &items[i];
   }
   return value.Find(step.key);
 }
@@ -241,8 +251,8 @@ const Json* Definition::FindOwn(const JsonPath& path) const {
     depth = 2;
   }
   for (; value != nullptr && depth < path.size(); ++depth) {
-    const std::size_t first = depth == 1 ? Inherited(path.First(1)).items().size() : 0;
-    const Json* child = FindChild(*value, (*written)[depth], first);
+    const Json* child =
+        FindChild(*value, (*written)[depth], depth == 1 ? Inherited(path.First(1)) : Null());
     if (child == nullptr && !value->is_object()) {
       child = &Follow(*value, Describe(path.First(depth)).type, path[depth]);
     }
@@ -343,11 +353,12 @@ JsonPath Definition::PathAt(std::uint32_t offset) const {
     if (in_part && path.key(2) == "addBoxes") {
       path[2] = "boxes";
       position += Get(path).items().size() - items.size();
-    } else if (RuleAt(kind_, path) != Rule::kReplace && Merges(path)) {
+    } else if (RuleAt(kind_, path) == Rule::kAppend && Merges(path)) {
       position += Inherited(path).items().size();
     }
     const bool named = RuleAt(kind_, path) == Rule::kByName;
-    path = std::move(path) / (named ? PathStep(ItemName(*item, position)) : PathStep(position));
+    path = path / (named ? PathStep(NameInList(container, position, Inherited(path)))
+                         : PathStep(position));
   }
   return path;
 }

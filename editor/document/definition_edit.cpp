@@ -121,8 +121,9 @@ Json* Definition::Reach(const JsonPath& path) {
     const PathStep& step = (*written)[depth];
     const bool is_part = depth == 1 && InPart(path);
     Open(*value, above, step);
-    const std::size_t first = depth == 1 ? Inherited(above).items().size() : 0;
-    Json* child = is_part ? Mutable(here) : const_cast<Json*>(FindChild(*value, step, first));
+
+    Json* child =
+        is_part ? Mutable(here) : const_cast<Json*>(FindChild(*value, step, Inherited(above)));
     if (child == nullptr || child->is_null()) {
       Json starter = Starter(here, depth + 1 < path.size() ? &path[depth + 1] : nullptr);
       if (depth == 2 && InPart(path) && step.key == "boxes" && value->Has("addBoxes")) {
@@ -421,7 +422,7 @@ void Definition::Reparent(const std::string& part, const std::string& parent,
   Touch(path);
   Json& list = *Reach(target[1].key.empty() ? JsonPath{"parts"} : target / "children");
   Json::Array& items = list.MutableItems();
-  const Json* next = sibling.key.empty() ? nullptr : FindChild(list, sibling);
+  const Json* next = sibling.key.empty() ? nullptr : FindChild(list, sibling, {});
   items.insert(next != nullptr ? items.begin() + (next - items.data()) : items.end(),
                std::move(moved));
   Touch(path);

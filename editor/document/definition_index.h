@@ -23,8 +23,8 @@ struct Definition::Index {
   std::map<JsonPath, Json> merged;
 };
 
-/// A member, an item or a named item; null if there is none. Unnamed items count from `first`.
-[[nodiscard]] const Json* FindChild(const Json& value, const PathStep& step, std::size_t first = 0);
+/// A member, an item or a named item; null if there is none. `inherited` is the base's list.
+[[nodiscard]] const Json* FindChild(const Json& value, const PathStep& step, const Json& inherited);
 
 /// How many components a single number of this type stands for; 0 if it is just itself.
 [[nodiscard]] std::size_t Spread(const format::Type& type);

@@ -9,7 +9,9 @@ namespace emberbox::editor {
 namespace {
 
 constexpr std::size_t kWidth = 100;
-constexpr std::size_t kWidestReflowed = 160;  // A longer line was meant to be one.
+// An old line is broken up only if it gains an object or grows past this. One that was longer from
+// the start was meant to be one line.
+constexpr std::size_t kWidestLine = 160;
 constexpr std::size_t kEnd = std::string_view::npos;
 constexpr std::string_view kSpace = " \t\r\n";
 
@@ -165,8 +167,8 @@ class Writer {
     if (flat || Count(now) == 0 || (Column() < kWidth && out_.find('\n', start) == kEnd)) return;
     if (kept) {
       const std::size_t line_end = std::min(text_.find('\n', was->span().end), text_.size());
-      if (added == added_ || line_end - LineStart(text_, was->span().begin) > kWidestReflowed)
-        return;
+      const bool outgrown = added != added_ || Column() > kWidestLine;
+      if (!outgrown || line_end - LineStart(text_, was->span().begin) > kWidestLine) return;
     }
     const bool has_depth =
         now.is_object() || std::ranges::any_of(now.items(), IsContainer) || Count(now) > 4;
@@ -214,7 +216,7 @@ class Writer {
       const Json& element = Child(now, i);
       const std::optional<Origin> origin = Find(element.span());
       const bool stayed = origin && origin->parent == was;
-      added_ += stayed ? 0 : 1;
+      added_ += !stayed && element.is_object() ? 1 : 0;
       const std::string_view lead = origin ? GapBefore(*origin->parent, origin->index).lead : "";
       const std::size_t remark_end = out_.size();
       Shift inner = shift;
@@ -263,7 +265,7 @@ class Writer {
   std::string newline_;
   std::string unit_;
   std::string out_;
-  std::size_t added_ = 0;  // Elements written that were not in their container before.
+  std::size_t added_ = 0;  // Objects written that were not in their container before.
 };
 
 /// Pairs each new item with an equal old one if it can, and the rest in order.

@@ -148,7 +148,7 @@ void FieldRow::ShowProblem() {
   if (problem_ == nullptr) {
     problem_ = new QLabel;
     problem_->setObjectName(FromUtf8(slot_.path.ToString()) + ":problem");
-    problem_->setTextFormat(Qt::PlainText);
+    problem_->setTextFormat(Qt::RichText);
     problem_->setWordWrap(true);
     problem_->setContentsMargins(0, 2, 0, 3);
     problem_->setMinimumWidth(1);
@@ -156,9 +156,10 @@ void FieldRow::ShowProblem() {
   }
   problem_->setVisible(problem != nullptr);
   if (problem == nullptr) return;
-  problem_->setText(FromUtf8(problem->message));
-  theme::SetTextColor(*problem_,
-                      problem->severity == Severity::kError ? theme::kError : theme::kWarning);
+  problem_->setText(
+      QString("<font color=%1>%2</font>")
+          .arg((problem->severity == Severity::kError ? theme::kError : theme::kWarning).name(),
+               FromUtf8(problem->message).toHtmlEscaped()));
 }
 
 QString FieldRow::Summary() const {

@@ -176,7 +176,7 @@ void DockLayout::Reset() {
     const bool left = AreaOf(place) == Qt::LeftDockWidgetArea;
     const bool lower = place == Place::kLeftLower || place == Place::kRightLower;
     shell_.resizeDocks({dock},
-                       {left ? std::max(width * 18 / 100, 262) : std::max(width * 21 / 100, 330)},
+                       {left ? std::max(width * 18 / 100, 272) : std::max(width * 21 / 100, 330)},
                        Qt::Horizontal);
     shell_.resizeDocks({dock}, {height * (lower ? 36 : 52) / 100}, Qt::Vertical);
   }

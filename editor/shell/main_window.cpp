@@ -37,6 +37,16 @@
 #include "viewport/view_area.h"
 
 namespace emberbox::editor {
+namespace {
+
+/// A menu bar asks its corner's size only once, and the buttons in this one come and go.
+class Corner final : public QWidget {
+  [[nodiscard]] QSize sizeHint() const override {
+    return {fontMetrics().averageCharWidth() * 50, fontMetrics().height() + 12};
+  }
+};
+
+}  // namespace
 
 MainWindow::MainWindow(LoadOptions options)
     : options_(std::move(options)),
@@ -115,7 +125,7 @@ void MainWindow::AddMiddle() {
 }
 
 void MainWindow::AddWorkspaceSwitch() {
-  auto* corner = new QWidget;
+  auto* corner = new Corner;
   QBoxLayout* row = Across(corner);
   row->setSpacing(0);
   row->addStretch();
@@ -139,7 +149,6 @@ void MainWindow::AddWorkspaceSwitch() {
   add(kAnimateSpace, "animate_space", tr("Animate"), Qt::Key_3);
   add(kEffectSpace, "effect_space", tr("Effect"), Qt::Key_1);
   AddSeparator("Window");
-  corner->setMinimumWidth(300);
   menuBar()->setCornerWidget(corner);
 }
 

@@ -66,6 +66,12 @@ QMainWindow > QTabBar { background: @deep; }
 QMainWindow > QTabBar::tab { padding: 5px 9px; }
 QProgressBar { border: none; border-radius: 3px; background: @raised; max-height: 6px; }
 QProgressBar::chunk { border-radius: 3px; background: @accent; }
+QPushButton { background: @raised; border: 1px solid @raised; border-radius: 3px; }
+QPushButton { padding: 4px 14px; }
+QPushButton:hover, QPushButton:focus { border-color: @faint; }
+QPushButton:default { border-color: @accent; }
+QPushButton:pressed, QPushButton:checked { background: @selection; }
+QPushButton:disabled { background: @window; color: @faint; }
 QLabel[role="title"] { font-size: 22px; }
 QWidget#start_page { background: @base; }
 QFrame#palette { background: @window; border: 1px solid @faint; }
@@ -117,6 +123,25 @@ class Style final : public QProxyStyle {
       painter->setPen(QPen(kDeep, 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
       painter->drawPolyline(QPolygonF{at(0.24, 0.52), at(0.43, 0.71), at(0.77, 0.3)});
     }
+    painter->restore();
+  }
+
+  // Nor does its shaded combo box suit the flat things around it.
+  void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option,
+                          QPainter* painter, const QWidget* widget) const override {
+    const auto* combo = qstyleoption_cast<const QStyleOptionComboBox*>(option);
+    if (control != CC_ComboBox || combo == nullptr || combo->editable) {
+      return QProxyStyle::drawComplexControl(control, option, painter, widget);
+    }
+    const QColor ground = option->state.testFlag(State_Enabled) ? kRaised : kHeader;
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(option->state.testAnyFlags(State_MouseOver | State_HasFocus) ? kFaintText
+                                                                                 : ground);
+    painter->setBrush(ground);
+    painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
+    MakeIcon(Icon::kUnfolded)
+        .paint(painter, QRect(option->rect.right() - 17, option->rect.center().y() - 7, 16, 16));
     painter->restore();
   }
 

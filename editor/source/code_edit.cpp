@@ -11,7 +11,6 @@ namespace emberbox::editor {
 CodeEdit::CodeEdit() : gutter_(new QWidget(this)) {
   setFont(theme::CodeFont());
   setFrameShape(QFrame::NoFrame);
-  setLineWrapMode(NoWrap);
   setUndoRedoEnabled(false);
   setTabStopDistance(4.0 * fontMetrics().horizontalAdvance(' '));
   gutter_->installEventFilter(this);
