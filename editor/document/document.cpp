@@ -13,6 +13,7 @@
 #include "document/strings.h"
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/files.h"
+#include "emberbox/internal/image_cache.h"
 #include "emberbox/internal/text.h"
 #include "emberbox/internal/unsaved_files.h"
 
@@ -34,6 +35,8 @@ JsonPath SubjectOf(const JsonPath& path) {
 
 Document::Document(Location location, LoadOptions options, std::optional<Draft> draft)
     : options_(std::move(options)), history_(std::make_unique<QUndoStack>()) {
+  // So that an edit decodes no texture again.
+  if (!options_.images) options_.images = std::make_shared<ImageCache>();
   storage_ = std::make_unique<Storage>(*this, std::move(location));
   storage_->Load(std::move(draft));
 }

@@ -26,17 +26,26 @@ constexpr int kButton = 18;
 constexpr int kIndent = 8;
 
 /// Which rows the user has folded or unfolded. One choice goes for the same field of every part.
-struct Folds {
+struct FoldChoices {
   std::map<std::string, bool> unfolded;
 };
 
+std::string FoldKey(JsonPath path) {
+  if (path.size() > 2 && !SubjectOf(path).empty()) path[1] = "";
+  return path.ToString();
+}
+
 }  // namespace
+
+bool Folds(const format::Type& type) {
+  const Kind kind = format::Resolve(type).kind;
+  return kind == Kind::kObject || kind == Kind::kList || kind == Kind::kMap;
+}
 
 FieldRow::FieldRow(Slot slot, QString title)
     : slot_(std::move(slot)),
       title_(std::move(title)),
-      folds_(slot_.type->kind == Kind::kObject || slot_.type->kind == Kind::kList ||
-             slot_.type->kind == Kind::kMap),
+      folds_(Folds(*slot_.type)),
       grid_(new QGridLayout(this)) {
   setObjectName(FromUtf8(slot_.path.ToString()) + ":row");
   // The label is painted, not a widget: a form is made anew at each selection.
@@ -59,36 +68,39 @@ void FieldRow::SetRenamer(std::function<void()> rename) {
   addAction(tr("Rename…"), this, rename_);
 }
 
-bool& FieldRow::Unfolded() const {
-  JsonPath kind = slot_.path;
-  if (kind.size() > 2 && !SubjectOf(kind).empty()) kind[1] = "";
-  auto& unfolded = slot_.document->State<Folds>().unfolded;
-  if (const auto chosen = unfolded.find(kind.ToString()); chosen != unfolded.end())
+bool FieldRow::StartsUnfolded() const {
+  const auto& choices = slot_.document->State<FoldChoices>().unfolded;
+  if (const auto chosen = choices.find(FoldKey(slot_.path)); chosen != choices.end())
     return chosen->second;
   const Json& value = slot_.document->Get(slot_.path);
   const std::size_t count = value.items().size() + value.members().size();
-  const bool alone = slot_.document->Get(slot_.path.Parent()).items().size() == 1;
-  const bool is_list = slot_.type->kind != Kind::kObject;
-  return unfolded[kind.ToString()] = count > 0 && (remove_ ? alone : !is_list || count <= 12);
+  if (count == 0) return false;
+  if (remove_) return slot_.document->Get(slot_.path.Parent()).items().size() == 1;
+  return slot_.type->kind == Kind::kObject || count <= (slot_.path.size() == 1 ? 4 : 12);
+}
+
+void FieldRow::SetUnfolded(bool unfolded) {
+  unfolded_ = slot_.document->State<FoldChoices>().unfolded[FoldKey(slot_.path)] = unfolded;
+  Refresh();
+  update();
 }
 
 void FieldRow::Unfold() {
-  if (!folds_ || (Unfolded() && control_ != nullptr)) return;
-  Unfolded() = true;
-  Refresh();
+  if (folds_ && unfolded_ != true) SetUnfolded(true);
 }
 
 void FieldRow::Refresh() {
+  if (!unfolded_) unfolded_ = !folds_ || StartsUnfolded();
   const Provenance provenance = slot_.document->definition().ProvenanceOf(slot_.path);
   const QString summary = folds_ ? Summary() : QString();
   if (std::exchange(provenance_, provenance) != provenance) update();
   if (std::exchange(summary_, summary) != summary) update();
-  if (!folds_ || Unfolded()) {
+  if (*unfolded_) {
     if (control_ == nullptr) control_ = slot_.controls->Make(slot_);
     control_->Refresh();
     PlaceControl();
   }
-  if (control_ != nullptr) control_->setVisible(!folds_ || Unfolded());
+  if (control_ != nullptr) control_->setVisible(*unfolded_);
   ShowButton();
   ShowProblem();
 }
@@ -225,7 +237,8 @@ void FieldRow::paintEvent(QPaintEvent* /*event*/) {
     painter.setBrush(theme::kHeader);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.drawRoundedRect(QRect(0, 1, width(), kLine - 2), 3, 3);
-    MakeIcon(Unfolded() ? Icon::kUnfolded : Icon::kFolded).paint(&painter, QRect(2, 4, 16, 16));
+    MakeIcon(unfolded_ == true ? Icon::kUnfolded : Icon::kFolded)
+        .paint(&painter, QRect(2, 4, 16, 16));
     label.setLeft(20);
     painter.setPen(theme::kDimText);
     painter.drawText(label.adjusted(0, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter,
@@ -245,9 +258,7 @@ void FieldRow::paintEvent(QPaintEvent* /*event*/) {
 
 void FieldRow::mousePressEvent(QMouseEvent* event) {
   if (!folds_ || event->button() != Qt::LeftButton || event->pos().y() >= kLine) return;
-  Unfolded() = !Unfolded();
-  Refresh();
-  update();
+  SetUnfolded(unfolded_ != true);
 }
 
 void FieldRow::mouseDoubleClickEvent(QMouseEvent* event) {

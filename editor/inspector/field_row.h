@@ -11,6 +11,9 @@ class QToolButton;
 
 namespace emberbox::editor {
 
+/// Whether the row of such a value folds.
+[[nodiscard]] bool Folds(const format::Type& type);
+
 /// A control with its label, its help, a way back to the base's value or the default, and any
 /// problem. That of an object, a list or a map folds, and is made only when it is first unfolded.
 class FieldRow final : public QWidget {
@@ -36,7 +39,8 @@ class FieldRow final : public QWidget {
  private:
   [[nodiscard]] QString Help() const;
   [[nodiscard]] QString Summary() const;
-  [[nodiscard]] bool& Unfolded() const;
+  [[nodiscard]] bool StartsUnfolded() const;
+  void SetUnfolded(bool unfolded);
   [[nodiscard]] bool revertible() const;
   [[nodiscard]] QRect LabelRect() const;
   void PlaceControl();
@@ -46,6 +50,7 @@ class FieldRow final : public QWidget {
   Slot slot_;
   QString title_;
   bool folds_;
+  std::optional<bool> unfolded_;
   QGridLayout* grid_;
   Control* control_ = nullptr;
   std::optional<bool> below_;  // Where the control is.

@@ -42,8 +42,8 @@ FormOptions UsualOptions(const Slot& slot) {
   const std::string& type = slot.type->name;
   if (type == "Model") {
     options.skip.emplace_back("parts");
-    options.main = {"description", "texture", "texSize",   "scale",
-                    "params",      "inputs",  "materials", "skins"};
+    options.main = {"description", "texture", "texSize", "scale",   "params",    "inputs",
+                    "materials",   "skins",   "layers",  "effects", "animations"};
   } else if (type == "Effect") {
     options.skip.emplace_back("emitters");
   } else if (type == "Part") {
@@ -71,6 +71,10 @@ Form::Form(Slot slot, const FormOptions& options) : Control(std::move(slot)), ro
   }
   for (const format::Field& field : type.fields) {
     if (options.only.empty() && !Contains(options.skip, field.name)) entries_.push_back({&field});
+  }
+  if (options.only.empty()) {
+    std::ranges::stable_partition(entries_,
+                                  [](const Entry& entry) { return !Folds(*entry.field->type); });
   }
   for (Entry& entry : entries_)
     entry.main = options.main.empty() || Contains(options.main, entry.field->name);

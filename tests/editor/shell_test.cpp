@@ -291,6 +291,39 @@ class ShellTest final : public EditorFixture {
     QVERIFY(shows_source(next));
   }
 
+  void EveryWorkspaceFitsASmallScreenAndHasNoClashingKeys() {
+    const QStringList sides = qEnvironmentVariable("EMBERBOX_SIZE", "1366x768").split('x');
+    const QSize screen(sides[0].toInt(), sides[1].toInt());
+    window().resize(screen);
+    Run("reset_layout");
+    for (const QString workspace : {"model", "paint", "animate", "effect"}) {
+      const bool effect = workspace == "effect";
+      Open(effect ? "emberbox:showcase/summoning" : "emberbox:cow");
+      Run(workspace + "_space");
+      document().playback().Seek(0.9);
+      document().Select({effect
+                             ? JsonPath{"emitters", document().definition().Names({"emitters"})[0]}
+                             : JsonPath{"parts", "head"}});
+      Shot(workspace);
+      QMap<QKeySequence, QString> users;
+      for (const QAction* action : window().findChildren<QAction*>(Qt::FindDirectChildrenOnly)) {
+        for (const QKeySequence& keys :
+             action->isVisible() ? action->shortcuts() : QList<QKeySequence>()) {
+          QVERIFY2(!users.contains(keys), qPrintable(users.value(keys) + " and " + action->text()));
+          users[keys] = action->text();
+        }
+      }
+      for (QDockWidget* dock : window().findChildren<QDockWidget*>()) {
+        if (dock->isHidden() || !dock->visibleRegion().isEmpty()) continue;
+        dock->raise();
+        Settle();
+        Shot(workspace + '_' + dock->objectName());
+      }
+      Settle();
+      QCOMPARE(window().size(), screen);
+    }
+  }
+
   /// What the next test runs in another process, and kills.
   void EditUntilKilled() {
     const QString folder = qEnvironmentVariable("EMBERBOX_VICTIM");
