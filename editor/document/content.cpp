@@ -25,6 +25,19 @@ struct QuietLoad {
   LoadContext context;
 };
 
+/// Checking a file makes numbers of the booleans in its expressions, but to a setting they differ.
+void RestoreBooleans(Json& value) {
+  const Span span = value.span();
+  if (value.is_array()) {
+    std::ranges::for_each(value.MutableItems(), RestoreBooleans);
+  } else if (value.is_object()) {
+    std::ranges::for_each(value.MutableMembers(), RestoreBooleans, &JsonMember::value);
+  } else if (value.is_number() && value.ToBool() && span.source != nullptr) {
+    const std::string_view written = span.source->text().substr(span.begin, span.end - span.begin);
+    if (written == (value.boolean() ? "true" : "false")) value = Json(value.boolean()).At(span);
+  }
+}
+
 std::shared_ptr<const Bases> ReadBases(const Json& extends, AssetKind kind,
                                        const LoadOptions& options) {
   const auto load = std::make_shared<QuietLoad>(options);
@@ -43,6 +56,7 @@ std::shared_ptr<const Bases> ReadBases(const Json& extends, AssetKind kind,
         *path = Json(Reference(*found, folder, options)).At(path->span());
       }
     }
+    RestoreBooleans(file);
     bases->Add(kind, file);
   }
   bases->sources = load;

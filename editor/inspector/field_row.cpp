@@ -129,7 +129,7 @@ void FieldRow::ShowButton() {
   if (button_ == nullptr && !wanted) return;
   if (button_ == nullptr) {
     button_ = MakeToolButton({}, {}, [this] {
-      if (remove_ && provenance_ != Provenance::kOverride) return remove_();
+      if (remove_) return remove_();
       slot_.Set({});
     });
     button_->setProperty("role", "small");
@@ -137,7 +137,7 @@ void FieldRow::ShowButton() {
     grid_->addWidget(button_, 0, 3);
   }
   button_->setVisible(wanted);
-  const bool removes = remove_ && !overrides;
+  const bool removes = remove_ != nullptr;
   const QString tip = removes     ? tr("Remove")
                       : overrides ? tr("Revert to the inherited value")
                                   : tr("Reset to the default");

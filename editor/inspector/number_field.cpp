@@ -44,7 +44,12 @@ NumberField::NumberField(NumberOptions options) : options_(std::move(options)) {
 }
 
 QSize NumberField::sizeHint() const { return {64, QLineEdit::sizeHint().height()}; }
-QSize NumberField::minimumSizeHint() const { return {30, QLineEdit::sizeHint().height()}; }
+
+// What is being typed takes room from the neighbours.
+QSize NumberField::minimumSizeHint() const {
+  const int wanted = hasFocus() ? fontMetrics().horizontalAdvance(text()) + 20 : 0;
+  return {std::clamp(wanted, 26, 132), QLineEdit::sizeHint().height()};
+}
 
 void NumberField::SetValue(const Json& value, bool faint) {
   if (value == value_ && faint == faint_ && text() == FromUtf8(ToFieldText(value))) return;
@@ -199,12 +204,14 @@ void NumberField::keyPressEvent(QKeyEvent* event) {
   } else {
     const QString before = text();
     QLineEdit::keyPressEvent(event);
+    updateGeometry();
     if (text() != before) Complete();
   }
 }
 
 void NumberField::focusInEvent(QFocusEvent* event) {
   setCursor(Qt::IBeamCursor);
+  updateGeometry();
   QLineEdit::focusInEvent(event);
 }
 
@@ -212,6 +219,7 @@ void NumberField::focusOutEvent(QFocusEvent* event) {
   QLineEdit::focusOutEvent(event);
   if (event->reason() == Qt::PopupFocusReason) return;
   setCursor(Qt::SizeHorCursor);
+  updateGeometry();
   if (!signalsBlocked()) Commit();
   setCursorPosition(0);
 }

@@ -2,6 +2,7 @@
 
 #include <QDockWidget>
 #include <QSplitter>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTimer>
 #include <algorithm>
@@ -89,6 +90,8 @@ void DockLayout::Feed(Entry& entry) {
 }
 
 void DockLayout::TrimTitles() {
+  for (QTabBar* tabs : shell_.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+    tabs->setDrawBase(false);
   for (const Entry& entry : entries_) {
     const bool tabbed =
         !entry.dock->isHidden() &&

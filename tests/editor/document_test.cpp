@@ -100,7 +100,10 @@ bool FlattensFaithfully(const Document& document) {
   const auto flat =
       converters::OpenText(WriteJson(document.definition().Flattened()), document.location().path,
                            document.load_options(), ignored);
-  return flat.asset && Compiled(*flat.asset) == Compiled(*document.asset());
+  if (flat.asset && Compiled(*flat.asset) == Compiled(*document.asset())) return true;
+  qWarning().noquote() << FromUtf8(ignored.ToString() +
+                                   WriteJson(document.definition().Flattened()));
+  return false;
 }
 
 /// Makes edits of every kind, at places that the format's description leads to.
@@ -430,6 +433,7 @@ class DocumentTest final : public QObject {
       if (!changed) continue;
       QVERIFY2(document.editable(), document.text().data());
       QCOMPARE(Own(document), Line(wanted));
+      if (document.Get(path).Has("default")) path = path / "default";  // Merged with its base.
       if (!path.empty())
         QCOMPARE(FromUtf8(path.ToString()) + Line(document.Get(path)),
                  FromUtf8(path.ToString()) + Line(value));
