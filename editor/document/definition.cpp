@@ -67,6 +67,23 @@ std::string NameInList(const Json& list, std::size_t index, const Json& inherite
                                    std::ranges::count_if(list.items().first(index), is_new));
 }
 
+/// A file may go on naming a part that it removes from its base, but not one that never was.
+void DropMentions(Json& value, std::string_view key, const std::set<std::string>& removed) {
+  const auto mentions = [&](const Json& item) {
+    const bool names_parts = key == "parts" || key == "head";
+    return removed.contains((item.is_string() && names_parts ? item : item["part"]).string());
+  };
+  if (value.is_array()) {
+    std::erase_if(value.MutableItems(), mentions);
+  } else if (value.is_object()) {
+    std::erase_if(value.MutableMembers(), [&](const JsonMember& member) {
+      return key == "parts" ? removed.contains(member.key) : mentions(member.value);
+    });
+    for (JsonMember& member : value.MutableMembers())
+      DropMentions(member.value, member.key, removed);
+  }
+}
+
 bool Holds(const Span& span, std::uint32_t offset) {
   return span.source != nullptr && span.begin <= offset && offset <= span.end;
 }
@@ -117,8 +134,7 @@ Definition::Index& Definition::index() const {
   const auto walk = [&](const auto& self, const Json& list, const std::string& holder) -> void {
     for (const Json& part : list.items()) {
       const std::string& name = part["name"].string();
-      if (!part.is_object() ||
-          !index.own_parts.try_emplace(name, Index::OwnPart{&part, holder}).second)
+      if (name.empty() || !index.own_parts.try_emplace(name, Index::OwnPart{&part, holder}).second)
         continue;
       add(part, holder);
       self(self, part["children"], name);
@@ -392,6 +408,11 @@ Json Definition::Flattened() const {
   Json tree = nest(nest, {}, 0, loose);
   for (const Json& part : loose.items()) tree.Push(part);
   *flat = std::move(tree);
+  std::set<std::string> removed;
+  for (const auto& [name, place] : all.part_places) {
+    if (!name.empty() && !index().places.contains(name)) removed.insert(name);
+  }
+  DropMentions(all.merged, {}, removed);
   return std::move(all.merged);
 }
 

@@ -294,6 +294,8 @@ class DocumentTest final : public QObject {
                  "    {\"name\": \"shadow",
                  QString(tail).replace("        ", "    ") + "    {\"name\": \"shadow"));
     QCOMPARE(After(kWolf, [](Edit& edit) { edit.Reparent("body", "tail"); }), kWolf);
+    const QByteArray nameless = R"({"parts": [{"children": [{"name": "a"}]}, {"name": "b"}]})";
+    QCOMPARE(After(nameless, [](Edit& edit) { edit.Reparent("a", "b"); }), nameless);
   }
 
   void DraggingKeepsAnExpression() {
@@ -356,6 +358,9 @@ class DocumentTest final : public QObject {
              R"({"params": {"reach": {"max": 4}}})");
     QCOMPARE(own([](Edit& e) { e.Set({"animations", "wag", "parts", "tail", "pos", 1}, 2); }),
              R"({"animations": {"wag": {"parts": {"tail": {"pos": [0, 2, 0]}}, "merge": true}}})");
+
+    QCOMPARE(own([](Edit& e) { e.Remove({"parts", "head"}); }),
+             R"({"parts": [{"name": "head", "remove": true}]})");
 
     OpenPup().Change(
         "", [](Edit& edit) { edit.Remove({"animations", "wag", "parts", "tail", "pos"}); });
