@@ -1,6 +1,7 @@
 #include "shell/features.h"
 
 #include "model/model_commands.h"
+#include "paint/install.h"
 #include "panels/controls_panel.h"
 #include "panels/outline_panel.h"
 #include "panels/transport_bar.h"
@@ -13,6 +14,7 @@ namespace emberbox::editor {
 void InstallFeatures(Shell& shell) {
   InstallView(shell);
   InstallModel(shell);
+  InstallPaint(shell);
 
   shell.AddPanel({"emitters", Shell::tr("Emitters"), Place::kLeft, kEffectSpace}, new OutlinePanel);
 

@@ -62,7 +62,7 @@ std::optional<QPoint> FindPlace(const Shelf& shelf, std::span<const QRect> rects
 
 }  // namespace
 
-std::optional<std::vector<QPoint>> Pack(std::span<const Piece> pieces, int gap) {
+std::optional<std::vector<QPoint>> PackPieces(std::span<const Piece> pieces, int gap) {
   std::vector<QRect> bounds(pieces.size());
   int height = 0;
   for (std::size_t i = 0; i < pieces.size(); ++i) {

@@ -17,6 +17,6 @@ struct Piece {
 /// How far to move each piece so that none overlap, or nothing if they do not fit. The largest go
 /// first, each to the highest free place, so small boxes fill the corners of large unwraps.
 /// `gap` texels are kept free between pieces.
-[[nodiscard]] std::optional<std::vector<QPoint>> Pack(std::span<const Piece> pieces, int gap);
+[[nodiscard]] std::optional<std::vector<QPoint>> PackPieces(std::span<const Piece> pieces, int gap);
 
 }  // namespace emberbox::editor
