@@ -64,6 +64,7 @@ ColorPanel::ColorPanel(Easel& easel)
   used_->setObjectName("used_colors");
 
   auto* top = new QHBoxLayout;
+  top->setSpacing(8);
   top->addWidget(picker_, 1);
   top->addWidget(MakeFields());
   auto* content = new QWidget;

@@ -78,7 +78,8 @@ void AddSpritePanel(Shell& shell, Easel& easel) {
   });
   add->setObjectName("new_sprite");
   panel->AddToHeader(add);
-  panel->SetBelow(new ColorPanel(easel));
+  shell.AddPanel({"sprite_color", QObject::tr("Colour"), Place::kRightLower, kEffectSpace, 60},
+                 new ColorPanel(easel));
   shell.AddPanel({"sprite_paint", QObject::tr("Paint"), Place::kRight, kEffectSpace, 60}, panel);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kLeastZoom = 1.0 / 64;
 constexpr double kMostZoom = 128;
-constexpr double kLeastGridZoom = 6;
+constexpr double kLeastGridZoom = 5;
 constexpr double kZoomStep = 1.25;
 constexpr int kMargin = 8;
 constexpr int kFooter = 22;
@@ -70,7 +70,7 @@ void PixelCanvas::Fit() {
   const QSizeF room(width() - 2 * kMargin, height() - 2 * kMargin - kFooter);
   zoom_ = std::min(room.width() / image_.width(), room.height() / image_.height());
   // Whole steps keep all texels the same size, which is worth a little room.
-  if (zoom_ > 4) zoom_ = std::floor(zoom_);
+  if (zoom_ > 8) zoom_ = std::floor(zoom_);
   zoom_ = std::clamp(zoom_, kLeastZoom, kMostZoom);
   const QSizeF spare = room - QSizeF(image_.size()) * zoom_;
   origin_ = QPointF(kMargin + spare.width() / 2, kMargin + spare.height() / 2).toPoint();

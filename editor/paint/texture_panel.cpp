@@ -21,6 +21,20 @@ QHBoxLayout* MakeRow(QWidget* parent = nullptr) {
   return row;
 }
 
+/// Shows the brush's colour, and opens the panel that changes it.
+QToolButton* MakeColorButton(Shell& shell, const Easel& easel, const QString& panel) {
+  QToolButton* button = MakeToolButton({}, QObject::tr("Colour and size"),
+                                       [&shell, panel] { shell.ShowPanel(panel); });
+  const auto show = [button, &easel] {
+    QPixmap sample(32, 32);
+    sample.fill(QColor::fromRgba(easel.brush().color));
+    button->setIcon(sample);
+  };
+  show();
+  QObject::connect(&easel, &Easel::Changed, button, show);
+  return button;
+}
+
 }  // namespace
 
 TexturePanel::TexturePanel(Shell& shell, Easel& easel, bool sprites)
@@ -49,6 +63,7 @@ TexturePanel::TexturePanel(Shell& shell, Easel& easel, bool sprites)
   AddButtons(PaintTools(), *row);
   row->addStretch();
   AddButtons(PaintSwitches(), *row);
+  row->addWidget(MakeColorButton(shell, easel, sprites ? "sprite_color" : "color"));
   connect(&shell, &Shell::WorkspaceChanged, tools,
           [tools](Workspace workspace) { tools->setVisible(workspace != kPaintSpace); });
 
@@ -77,11 +92,6 @@ TexturePanel::TexturePanel(Shell& shell, Easel& easel, bool sprites)
 
 void TexturePanel::AddToHeader(QWidget* widget) { header_->addWidget(widget); }
 
-void TexturePanel::SetBelow(Panel* panel) {
-  below_ = panel;
-  layout()->addWidget(panel);
-}
-
 void TexturePanel::AddButtons(const std::vector<EaselButton>& buttons, QBoxLayout& row) {
   for (const EaselButton& button : buttons) {
     if (sprites_ && button.models_only) continue;
@@ -108,7 +118,6 @@ void TexturePanel::Subscribe(Document& document) {
 
 void TexturePanel::Rebuild() {
   canvas_->SetTool(nullptr);
-  if (below_ != nullptr) below_->SetDocument(document());
   view_ = {.document = document()};
   Refresh(true);
   if (document() != nullptr) FollowSelection();

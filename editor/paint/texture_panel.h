@@ -22,8 +22,6 @@ class TexturePanel final : public Panel {
   TexturePanel(Shell& shell, Easel& easel, bool sprites);
 
   void AddToHeader(QWidget* widget);
-  /// Puts a panel under the canvas, and keeps it on the same document.
-  void SetBelow(Panel* panel);
 
  private:
   void Subscribe(Document& document) override;
@@ -43,7 +41,6 @@ class TexturePanel final : public Panel {
   QBoxLayout* header_;
   PixelCanvas* canvas_;
   QLabel* trouble_;
-  Panel* below_ = nullptr;
   CanvasBrush brush_;
   UvTool uv_tool_;
 };

@@ -113,7 +113,7 @@ void UvMap::DrawNames(QPainter& painter, const QTransform& view) const {
     QString name = FromUtf8(SideName(entry.face->side));
     if (box.width() < 12 || box.height() < 12 || !box.intersects(painter.window())) continue;
     if (painter.fontMetrics().horizontalAdvance(name) + 4 > box.width()) {
-      name = entry.face->side == Side::kPlusY ? "Bo" : name.left(1).toUpper();
+      name = name.left(1).toUpper() + name.mid(1, name.startsWith('b') ? 1 : 0);
     }
     painter.setPen(Qt::black);
     for (const QPointF step : {QPointF(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
