@@ -89,8 +89,9 @@ void AddSprites(const Document& document, const JsonPath& path, const Json& valu
 }
 
 /// Tells a new file from the document's other images: the names of its skin, material or emitter.
-std::string LabelOf(const JsonPath& reference) {
+std::string LabelOf(const Definition& definition, const JsonPath& reference) {
   std::string label(reference.key(1));
+  if (reference.key(0) == "skins" && definition.Has({"materials", label})) label.append("_skin");
   if (reference.key(2) == "textures") label.append("_").append(reference.key(3));
   return label;
 }
@@ -204,7 +205,12 @@ QImage PixelsOf(const Document& document, const Sheet& sheet) {
 
 void StoreNewImage(const Document& document, std::span<const JsonPath> references,
                    const QImage& image, Edit& edit) {
-  const std::filesystem::path file = document.FreeImagePath(LabelOf(references[0]));
+  std::string label = LabelOf(edit, references[0]);
+  std::filesystem::path file = document.FreeImagePath(label);
+  // The name that the base has would override nothing, and go on meaning its embedded image.
+  if (document.ReferenceTo(file) == edit.Get(references[0]).string()) {
+    file = document.FreeImagePath(label.append(label.empty() ? "painted" : "_painted"));
+  }
   for (const JsonPath& reference : references) edit.Set(reference, document.ReferenceTo(file));
   SetImage(file, image, edit);
 }

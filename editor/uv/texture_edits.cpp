@@ -70,9 +70,11 @@ QImage CarryPixels(const Unwrap& unwrap, const Sheet& sheet, const QImage& image
       ForTexels(item.first, frame, [&](const QPoint& texel) { carried.setPixel(top + texel, 0); });
     }
     for (const auto& item : cargo) {
-      ForTexels(item.first, frame, [&](const QPoint& texel) {
-        const QPoint to = texel + item.second;
-        if (frame.contains(to)) carried.setPixel(top + to, image.pixel(top + texel));
+      ForTexels(item.first, frame.translated(-item.second), [&](const QPoint& texel) {
+        // A face that is off the edge shows the edge's pixels.
+        const QPoint from(std::clamp(texel.x(), 0, size.width() - 1),
+                          std::clamp(texel.y(), 0, size.height() - 1));
+        carried.setPixel(top + texel + item.second, image.pixel(top + from));
       });
     }
   }

@@ -94,10 +94,11 @@ void UvMap::DrawOverlaps(QPainter& painter, const QTransform& view) const {
     for (const QPolygonF& clash : overlaps_.clashes) painter.drawPolygon(OnScreen(clash, view));
   }
   // A dog-ear marks a place that is shared whole.
-  painter.setBrush(theme::kGood);
+  painter.setPen(Qt::black);
+  painter.setBrush(QColor(40, 220, 110));
   for (const QPolygonF& place : overlaps_.shared) {
     const QRectF box = OnScreen(place, view).boundingRect();
-    const double side = std::min({7.0, box.width() / 2, box.height() / 2});
+    const double side = std::min({9.0, box.width(), box.height()});
     const QPointF corner = box.topLeft();
     painter.drawPolygon(QPolygonF{corner, corner + QPointF(side, 0), corner + QPointF(0, side)});
   }

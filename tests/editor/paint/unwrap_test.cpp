@@ -36,9 +36,11 @@ std::vector<std::uint32_t> LookOf(const Document& document) {
       for (std::uint32_t i = 0; i < 9 * material.frames; ++i) {
         constexpr std::array kShares{0.0137, 0.5713, 0.9871};
         const auto pixel = [&](std::size_t axis, std::uint32_t size) {
-          const double first = corners[0].uv[axis];
-          const double uv = first + (corners[1].uv[axis] - first) * kShares[i % 3] +
-                            (corners[face.corners - 1].uv[axis] - first) * kShares[i / 3 % 3];
+          const auto along = [&](int from, int to) {
+            return std::lerp(double{corners[from].uv[axis]}, double{corners[to].uv[axis]},
+                             kShares[i % 3]);
+          };
+          const double uv = std::lerp(along(0, 1), along(face.corners - 1, 2), kShares[i / 3 % 3]);
           return static_cast<std::size_t>(std::clamp(uv * size + 1e-4, 0.0, size - 1.0));
         };
         const std::size_t row = i / 9 * height + pixel(1, height);
@@ -199,7 +201,7 @@ TEST_F(UnwrapTest, PackingGrowsTheTextureAndEverySkinFollows) {
     "materials": {"glow": {"texture": "glow.png", "frames": 2}, "flag": {"texture": "flag.png"}},
     "layers": {"glow": {"parts": ["head"], "material": "glow", "grow": 0.1}},
     "parts": [
-      {"name": "head", "boxes": [{"size": [8, 8, 8]}, {"size": [2, 3, 1], "texOffs": [3, 3]}]},
+      {"name": "head", "boxes": [{"size": [8, 8, 8]}, {"size": [2, 3, 1], "texOffs": [29, 14]}]},
       {"name": "legs", "repeat": 2, "boxes": [{"size": [3, 6, 3]}, {"size": [3, 6, 3], "mirror": true}]},
       {"name": "fin", "boxes": [{"size": [0, 4, 4], "faces": {"left": {"uv": [9, 9, 5, 5], "rotation": 90}}}],
        "meshes": [{"vertices": [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]],
@@ -240,6 +242,21 @@ TEST_F(UnwrapTest, EverySampleLooksTheSameOncePacked) {
     EXPECT_TRUE(LookOf(document) == look) << file;
   }
   EXPECT_GT(packed, 20);
+}
+
+TEST_F(UnwrapTest, OtherPeoplesModelsLookTheSameOncePacked) {
+  EMBERBOX_SKIP_WITHOUT_CORPUS();
+  int packed = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(*test::CorpusFolder())) {
+    if (file.path().extension() != ".bbmodel") continue;
+    Document& document = document_.emplace(Location{file.path()}, LoadOptions{});
+    if (!ShownModelOf(document) || !CurrentSheet(document) || !sheet().texture) continue;
+    const auto look = LookOf(document);
+    packed += AutoPack(document, sheet()) ? 1 : 0;
+    EXPECT_FALSE(document.has_errors()) << file;
+    EXPECT_TRUE(LookOf(document) == look) << file;
+  }
+  EXPECT_GT(packed, 0);
 }
 
 TEST_F(UnwrapTest, PackingRefusesWhatWouldLosePaint) {
@@ -310,6 +327,21 @@ TEST_F(UnwrapTest, PaintingAShippedOrAbsentTextureMakesAFileOfItsOwn) {
   EXPECT_EQ(Click({2, 2}, {}), (Texels{{2, 2}}));
   EXPECT_EQ(At({"texture"}), R"("bare.png")");
   EXPECT_EQ(PixelsOf(*document_, sheet()).pixel(3, 3), qRgb(255, 255, 255));
+}
+
+TEST_F(UnwrapTest, PaintsAnEmbeddedImageThatIsNamedAfterItsModel) {
+  WriteImage("skin.png", 16, 16);
+  const std::string png =
+      QByteArray::fromStdString(test::ReadText(folder_ / "skin.png")).toBase64().toStdString();
+  OpenFile(folder_.Write("cube.bbmodel", R"({"meta": {"format_version": "4.5", "box_uv": true},
+    "resolution": {"width": 16, "height": 16}, "outliner": ["a"],
+    "elements": [{"uuid": "a", "from": [0, 0, 0], "to": [2, 2, 2], "faces": {"north": {"texture": 0}}}],
+    "textures": [{"name": "cube.png", "source": "data:image/png;base64,)" +
+                                             png + "\"}]}"));
+  ASSERT_EQ(At({"texture"}), R"("cube.png")");
+  EXPECT_EQ(Click({2, 2}, {}), (Texels{{2, 2}}));
+  EXPECT_EQ(Click({3, 2}, {}), (Texels{{3, 2}}));
+  EXPECT_EQ(At({"texture"}), R"("cube_painted.png")");
 }
 
 }  // namespace
