@@ -1,6 +1,6 @@
 # Compiles Emberbox's sources a dozen at a time, which takes a third as long. It is included through
 # CMAKE_PROJECT_Emberbox_INCLUDE. Sources that seem to declare one name are kept apart, and so are
-# all those of the groups in APART, where common.sh lists any that did not compile together.
+# all those of the groups in APART, which lists any that did not compile together.
 
 function(join_sources target)
   get_target_property(sources ${target} SOURCES)

@@ -20,7 +20,7 @@ using format::Script;
 using format::Text;
 using format::TypePtr;
 
-TypePtr Fields(std::vector<Field> fields) { return format::Object("", "", std::move(fields)); }
+TypePtr Members(std::vector<Field> fields) { return format::Object("", "", std::move(fields)); }
 TypePtr Molang() { return format::Expression(); }
 TypePtr Molangs(std::size_t size) { return format::Vector(Molang(), size); }
 TypePtr Names() { return OneOf({Text(), List(Text())}); }
@@ -31,29 +31,29 @@ Field Required(const char* name, TypePtr type) {
 TypePtr Shape(std::vector<Field> fields) {
   fields.push_back({"offset", Molangs(3)});
   fields.push_back({"direction", OneOf({Choice({"outwards", "inwards"}), Molangs(3)})});
-  return Fields(std::move(fields));
+  return Members(std::move(fields));
 }
 
 std::vector<Field> EmitterComponents() {
   const Field surface{"surface_only", Bool()};
-  const TypePtr repeated = Fields({Required("distance", Number()), {"effects", Names()}});
+  const TypePtr repeated = Members({Required("distance", Number()), {"effects", Names()}});
   return {
       {"emitter_initialization",
-       Fields({{"creation_expression", Script()}, {"per_update_expression", Script()}})},
+       Members({{"creation_expression", Script()}, {"per_update_expression", Script()}})},
       {"emitter_local_space",
-       Fields({{"position", Bool()}, {"rotation", Bool()}, {"velocity", Bool()}})},
-      {"emitter_lifetime_once", Fields({{"active_time", Molang()}})},
-      {"emitter_lifetime_looping", Fields({{"active_time", Molang()}, {"sleep_time", Molang()}})},
+       Members({{"position", Bool()}, {"rotation", Bool()}, {"velocity", Bool()}})},
+      {"emitter_lifetime_once", Members({{"active_time", Molang()}})},
+      {"emitter_lifetime_looping", Members({{"active_time", Molang()}, {"sleep_time", Molang()}})},
       {"emitter_lifetime_expression",
-       Fields({{"activation_expression", Molang()}, {"expiration_expression", Molang()}})},
-      {"emitter_lifetime_events", Fields({{"creation_event", Names()},
-                                          {"expiration_event", Names()},
-                                          {"timeline", Map(Names())},
-                                          {"travel_distance_events", Map(Names())},
-                                          {"looping_travel_distance_events", List(repeated)}})},
-      {"emitter_rate_instant", Fields({{"num_particles", Molang()}})},
-      {"emitter_rate_steady", Fields({{"spawn_rate", Molang()}, {"max_particles", Molang()}})},
-      {"emitter_rate_manual", Fields({{"max_particles", Molang()}})},
+       Members({{"activation_expression", Molang()}, {"expiration_expression", Molang()}})},
+      {"emitter_lifetime_events", Members({{"creation_event", Names()},
+                                           {"expiration_event", Names()},
+                                           {"timeline", Map(Names())},
+                                           {"travel_distance_events", Map(Names())},
+                                           {"looping_travel_distance_events", List(repeated)}})},
+      {"emitter_rate_instant", Members({{"num_particles", Molang()}})},
+      {"emitter_rate_steady", Members({{"spawn_rate", Molang()}, {"max_particles", Molang()}})},
+      {"emitter_rate_manual", Members({{"max_particles", Molang()}})},
       {"emitter_shape_point", Shape({})},
       {"emitter_shape_custom", Shape({})},
       {"emitter_shape_sphere", Shape({{"radius", Molang()}, surface})},
@@ -69,86 +69,86 @@ TypePtr Billboard() {
   facings.reserve(kFacings.size());
   for (const Synonym& facing : kFacings) facings.emplace_back(facing.theirs);
   const TypePtr direction =
-      Fields({{"mode", Choice({"derive_from_velocity", "custom", "custom_direction"})},
-              {"min_speed_threshold", Number()},
-              {"custom_direction", Molangs(3)}});
-  const TypePtr flipbook = Fields({{"base_UV", Molangs(2)},
-                                   {"size_UV", Molangs(2)},
-                                   {"step_UV", Molangs(2)},
-                                   {"frames_per_second", Molang()},
-                                   {"max_frame", Molang()},
-                                   {"stretch_to_lifetime", Bool()},
-                                   {"loop", Bool()}});
-  const TypePtr uv = Fields({{"texture_width", Number(0)},
-                             {"texture_height", Number(0)},
-                             {"uv", Molangs(2)},
-                             {"uv_size", Molangs(2)},
-                             {"flipbook", flipbook}});
-  return Fields({{"size", Molangs(2)},
-                 {"facing_camera_mode", Choice(std::move(facings))},
-                 {"direction", direction},
-                 {"uv", uv}});
+      Members({{"mode", Choice({"derive_from_velocity", "custom", "custom_direction"})},
+               {"min_speed_threshold", Number()},
+               {"custom_direction", Molangs(3)}});
+  const TypePtr flipbook = Members({{"base_UV", Molangs(2)},
+                                    {"size_UV", Molangs(2)},
+                                    {"step_UV", Molangs(2)},
+                                    {"frames_per_second", Molang()},
+                                    {"max_frame", Molang()},
+                                    {"stretch_to_lifetime", Bool()},
+                                    {"loop", Bool()}});
+  const TypePtr uv = Members({{"texture_width", Number(0)},
+                              {"texture_height", Number(0)},
+                              {"uv", Molangs(2)},
+                              {"uv_size", Molangs(2)},
+                              {"flipbook", flipbook}});
+  return Members({{"size", Molangs(2)},
+                  {"facing_camera_mode", Choice(std::move(facings))},
+                  {"direction", direction},
+                  {"uv", uv}});
 }
 
 TypePtr Tinting() {
   const TypePtr channels = List(Molang(), 3, 4);
   const TypePtr color = OneOf({Text(), channels});
   const TypePtr gradient =
-      Fields({{"gradient", OneOf({List(color), Map(color)})}, {"interpolant", Molang()}});
-  return Fields({{"color", OneOf({Text(), channels, gradient})}});
+      Members({{"gradient", OneOf({List(color), Map(color)})}, {"interpolant", Molang()}});
+  return Members({{"color", OneOf({Text(), channels, gradient})}});
 }
 
 TypePtr Collision() {
-  const TypePtr event = Fields({{"event", Text()}, {"min_speed", Number()}});
-  return Fields({{"enabled", Molang()},
-                 {"collision_radius", Molang()},
-                 {"coefficient_of_restitution", Molang()},
-                 {"collision_drag", Molang()},
-                 {"expire_on_contact", Bool()},
-                 {"events", OneOf({event, List(event)})}});
+  const TypePtr event = Members({{"event", Text()}, {"min_speed", Number()}});
+  return Members({{"enabled", Molang()},
+                  {"collision_radius", Molang()},
+                  {"coefficient_of_restitution", Molang()},
+                  {"collision_drag", Molang()},
+                  {"expire_on_contact", Bool()},
+                  {"events", OneOf({event, List(event)})}});
 }
 
 TypePtr Components() {
   const std::vector<Field> of_particles{
       {"particle_initial_speed", OneOf({Molang(), Molangs(3)})},
-      {"particle_initial_spin", Fields({{"rotation", Molang()}, {"rotation_rate", Molang()}})},
+      {"particle_initial_spin", Members({{"rotation", Molang()}, {"rotation_rate", Molang()}})},
       {"particle_initialization",
-       Fields({{"per_update_expression", Script()}, {"per_render_expression", Script()}})},
+       Members({{"per_update_expression", Script()}, {"per_render_expression", Script()}})},
       {"particle_lifetime_expression",
-       Fields({{"max_lifetime", Molang()}, {"expiration_expression", Molang()}})},
-      {"particle_lifetime_events", Fields({{"creation_event", Names()},
-                                           {"expiration_event", Names()},
-                                           {"timeline", Map(Names())}})},
+       Members({{"max_lifetime", Molang()}, {"expiration_expression", Molang()}})},
+      {"particle_lifetime_events", Members({{"creation_event", Names()},
+                                            {"expiration_event", Names()},
+                                            {"timeline", Map(Names())}})},
       {"particle_kill_plane", Molangs(4)},
       {"particle_expire_if_in_blocks", List(Text())},
       {"particle_expire_if_not_in_blocks", List(Text())},
-      {"particle_motion_dynamic", Fields({{"linear_acceleration", Molangs(3)},
-                                          {"linear_drag_coefficient", Molang()},
-                                          {"rotation_acceleration", Molang()},
-                                          {"rotation_drag_coefficient", Molang()}})},
+      {"particle_motion_dynamic", Members({{"linear_acceleration", Molangs(3)},
+                                           {"linear_drag_coefficient", Molang()},
+                                           {"rotation_acceleration", Molang()},
+                                           {"rotation_drag_coefficient", Molang()}})},
       {"particle_motion_parametric",
-       Fields(
+       Members(
            {{"relative_position", Molangs(3)}, {"direction", Molangs(3)}, {"rotation", Molang()}})},
       {"particle_motion_collision", Collision()},
       {"particle_appearance_billboard", Billboard()},
       {"particle_appearance_tinting", Tinting()},
-      {"particle_appearance_lighting", Fields({})}};
+      {"particle_appearance_lighting", Members({})}};
   std::vector<Field> all = EmitterComponents();
   all.insert(all.end(), of_particles.begin(), of_particles.end());
-  return Fields(std::move(all));
+  return Members(std::move(all));
 }
 
 TypePtr Curve() {
-  const TypePtr knot = Fields({{"value", Molang()},
-                               {"left_value", Molang()},
-                               {"right_value", Molang()},
-                               {"slope", Molang()},
-                               {"left_slope", Molang()},
-                               {"right_slope", Molang()}});
-  return Fields({{"type", Choice({"linear", "bezier", "catmull_rom", "bezier_chain"})},
-                 {"input", Molang()},
-                 {"horizontal_range", Molang()},
-                 {"nodes", OneOf({List(Molang()), Map(knot)})}});
+  const TypePtr knot = Members({{"value", Molang()},
+                                {"left_value", Molang()},
+                                {"right_value", Molang()},
+                                {"slope", Molang()},
+                                {"left_slope", Molang()},
+                                {"right_slope", Molang()}});
+  return Members({{"type", Choice({"linear", "bezier", "catmull_rom", "bezier_chain"})},
+                  {"input", Molang()},
+                  {"horizontal_range", Molang()},
+                  {"nodes", OneOf({List(Molang()), Map(knot)})}});
 }
 
 TypePtr EventNode() {
@@ -159,23 +159,23 @@ TypePtr EventNode() {
        {"weight", Molang()},
        {"expression", Script()},
        {"log", Text()},
-       {"sound_effect", Fields({{"event_name", Text()}})},
-       {"particle_effect", Fields({{"effect", Text()},
-                                   {"type", Choice({"emitter", "emitter_bound", "particle",
-                                                    "particle_with_velocity"})},
-                                   {"pre_effect_expression", Script()}})}});
+       {"sound_effect", Members({{"event_name", Text()}})},
+       {"particle_effect", Members({{"effect", Text()},
+                                    {"type", Choice({"emitter", "emitter_bound", "particle",
+                                                     "particle_with_velocity"})},
+                                    {"pre_effect_expression", Script()}})}});
   return kNode;
 }
 
 const format::Type& FileType() {
   static const TypePtr kFile = [] {
-    const TypePtr render = Fields({{"material", Text()}, {"texture", Text()}});
-    const TypePtr effect = Fields(
-        {{"description", Fields({{"identifier", Text()}, {"basic_render_parameters", render}})},
+    const TypePtr render = Members({{"material", Text()}, {"texture", Text()}});
+    const TypePtr effect = Members(
+        {{"description", Members({{"identifier", Text()}, {"basic_render_parameters", render}})},
          {"curves", Map(Curve())},
          {"events", Map(EventNode())},
          {"components", Components()}});
-    return Fields({{"format_version", Text()}, Required("particle_effect", effect)});
+    return Members({{"format_version", Text()}, Required("particle_effect", effect)});
   }();
   return *kFile;
 }
