@@ -4,7 +4,6 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
 add_library(emberbox_editor STATIC
   panels/controls_panel.cpp
   panels/library_panel.cpp
-  panels/outline_panel.cpp
   panels/transport_bar.cpp
   panels/value_rows.cpp
   panels/widgets.cpp)
@@ -23,6 +22,7 @@ target_compile_options(emberbox_editor PRIVATE
 target_link_libraries(emberbox_editor
   PUBLIC emberbox_converters emberbox_render Qt6::Widgets Qt6::OpenGLWidgets)
 
+add_subdirectory(effects)
 add_subdirectory(paint)
 add_subdirectory(timeline)
 add_subdirectory(uv)

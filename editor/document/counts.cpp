@@ -15,17 +15,6 @@ QString Figure(const QString& name, std::uint64_t count) {
 
 }  // namespace
 
-std::vector<std::size_t> LiveCounts(const Player& player) {
-  std::vector<std::size_t> counts;
-  if (!player.asset().effect) return counts;
-  const WorldStats stats = player.world().Stats();
-  for (const EmitterInfo& emitter : player.asset().effect->emitters()) {
-    const auto found = stats.by_emitter.find(emitter.name);
-    counts.push_back(found == stats.by_emitter.end() ? 0 : found->second);
-  }
-  return counts;
-}
-
 QString DebugLine(const Player& player) {
   QStringList figures;
   if (const ModelPose* pose = player.pose()) {

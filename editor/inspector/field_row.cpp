@@ -75,7 +75,8 @@ bool FieldRow::StartsUnfolded() const {
   const Json& value = slot_.document->Get(slot_.path);
   const std::size_t count = value.items().size() + value.members().size();
   if (count == 0) return false;
-  if (remove_) return slot_.document->Get(slot_.path.Parent()).items().size() == 1;
+  const bool is_element = slot_.field->name != slot_.path.back().key;
+  if (remove_ && is_element) return slot_.document->Get(slot_.path.Parent()).items().size() == 1;
   return slot_.type->kind == Kind::kObject || count <= (slot_.path.size() == 1 ? 4 : 12);
 }
 

@@ -112,10 +112,10 @@ void Form::Refresh() {
   more_->setIcon(MakeIcon(Icon::kMore));
 }
 
-QWidget* Form::Reveal(const JsonPath& path) {
+QWidget* RevealRow(const Control& form, const JsonPath& path) {
   FieldRow* nearest = nullptr;
-  for (std::size_t depth = slot().path.size() + 1; depth <= path.size(); ++depth) {
-    auto* row = findChild<QWidget*>(FromUtf8(path.First(depth).ToString()) + ":row");
+  for (std::size_t depth = form.slot().path.size() + 1; depth <= path.size(); ++depth) {
+    auto* row = form.findChild<QWidget*>(FromUtf8(path.First(depth).ToString()) + ":row");
     if (row == nullptr) continue;
     nearest = static_cast<FieldRow*>(row);
     if (depth < path.size()) nearest->Unfold();

@@ -32,9 +32,6 @@ class Form final : public Control {
   void Refresh() override;
   [[nodiscard]] bool wide() const override { return true; }
 
-  /// Unfolds down to `path`, and returns the nearest row, or null.
-  QWidget* Reveal(const JsonPath& path);
-
  private:
   struct Entry {
     const format::Field* field = nullptr;
@@ -46,5 +43,8 @@ class Form final : public Control {
   QBoxLayout* rows_;
   QToolButton* more_ = nullptr;
 };
+
+/// Unfolds the rows within `form` down to `path`, and returns the nearest one, or null.
+QWidget* RevealRow(const Control& form, const JsonPath& path);
 
 }  // namespace emberbox::editor

@@ -33,14 +33,14 @@ FormPanel::FormPanel(const Controls& controls, FormOptions options, Subject subj
   scroll_->setWidget(page);
 }
 
-FormOptions FormPanel::OptionsFor(const Slot& /*slot*/) const { return options_; }
+Control* FormPanel::MakeForm(const Slot& slot) const { return new Form(slot, options_); }
 
 void FormPanel::Subscribe(Document& document) {
   Follow(document, &Document::DefinitionChanged, [this] { Refresh(); });
   Follow(document, &Document::SelectionChanged, [this] { Refresh(); });
   Follow(document, &Document::Revealed, [this](const JsonPath& path) {
     if (form_ == nullptr || !path.StartsWith(form_->slot().path)) return;
-    QWidget* row = form_->Reveal(path);
+    QWidget* row = RevealRow(*form_, path);
     if (row != nullptr)
       QTimer::singleShot(0, row, [this, row] { scroll_->ensureWidgetVisible(row); });
   });
@@ -67,7 +67,7 @@ void FormPanel::Refresh() {
   hint_->setVisible(!slot && !hint_->text().isEmpty());
   if (!slot) return;
   const bool fresh = form_ == nullptr;
-  if (fresh) form_ = new Form(*slot, OptionsFor(*slot));
+  if (fresh) form_ = MakeForm(*slot);
   form_->setEnabled(document()->editable());
   form_->Refresh();
   if (!fresh) return;

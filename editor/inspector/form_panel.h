@@ -23,7 +23,7 @@ class FormPanel : public Panel {
   FormPanel(const Controls& controls, FormOptions options, Subject subject = {}, QString hint = {});
 
  protected:
-  [[nodiscard]] virtual FormOptions OptionsFor(const Slot& slot) const;
+  [[nodiscard]] virtual Control* MakeForm(const Slot& slot) const;
   void Subscribe(Document& document) override;
   void Rebuild() override;
   virtual void Refresh();
@@ -34,7 +34,7 @@ class FormPanel : public Panel {
   Subject subject_;
   QScrollArea* scroll_;
   QLabel* hint_;
-  Form* form_ = nullptr;
+  Control* form_ = nullptr;
 };
 
 }  // namespace emberbox::editor

@@ -10,8 +10,8 @@ class InspectorPanel final : public FormPanel {
   explicit InspectorPanel(const Controls& controls);
 
  private:
-  [[nodiscard]] FormOptions OptionsFor(const Slot& slot) const override {
-    return UsualOptions(slot);
+  [[nodiscard]] Control* MakeForm(const Slot& slot) const override {
+    return slot.controls->Make(slot);
   }
   void Refresh() override;
 

@@ -118,7 +118,7 @@ void LibraryPanel::SetAssets(const QString& title, std::vector<converters::Asset
     const QString name = FromUtf8(source.name);
     const bool is_effect = source.format != nullptr && source.format->kind == AssetKind::kEffect;
     auto* item = new QListWidgetItem(is_effect ? effect : model, name.section('/', -1), list_);
-    item->setToolTip(name);
+    item->setToolTip("<qt>" + name.toHtmlEscaped());
     if (!source.pack) item->setData(kFileRole, FromPath(source.path));
     if (source.format != nullptr && source.format->kind)
       item->setData(kKindRole, is_effect ? 2 : 1);
@@ -192,8 +192,9 @@ void LibraryPanel::Filter() {
     QListWidgetItem* item = list_->item(row);
     const QVariant kind = item->data(kKindRole);
     const bool other = kind_->currentIndex() > 0 && kind.isValid() && kind != kind_->currentIndex();
-    item->setHidden(other ||
-                    !item->toolTip().contains(search_->text().trimmed(), Qt::CaseInsensitive));
+    item->setHidden(
+        other ||
+        !FromUtf8(assets_[row].name).contains(search_->text().trimmed(), Qt::CaseInsensitive));
   }
 }
 

@@ -3,30 +3,37 @@
 #include "panels/panel.h"
 
 class QAction;
+class QBoxLayout;
 class QComboBox;
-class QLabel;
+class QMenu;
 class QSlider;
+class QToolButton;
 
 namespace emberbox::editor {
 
-/// Play and pause, the clip, the time slider and the speed. Its actions() are for the menu too.
+class Shell;
+
+/// Play and pause, the clip, the time slider, the speed and the seed.
 class TransportBar final : public Panel {
  public:
-  TransportBar();
+  /// Adds its commands to `shell`.
+  explicit TransportBar(Shell& shell);
 
  private:
   void Subscribe(Document& document) override;
   void Rebuild() override;
-  void AddActions();
+  void AddCommands(QBoxLayout& layout);
+  void AddSeedCommands(QBoxLayout& layout);
+  void AddLengths(QMenu& menu);
   void ShowTransport();
   void ShowTime();
   [[nodiscard]] Playback& playback() const { return document()->playback(); }
 
+  Shell& shell_;
   QAction* play_ = nullptr;
-  QAction* loop_ = nullptr;
   QComboBox* clips_;
   QSlider* slider_;
-  QLabel* clock_;
+  QToolButton* clock_;
   QComboBox* speed_;
 };
 

@@ -1,9 +1,9 @@
 #include "shell/features.h"
 
+#include "effects/install.h"
 #include "model/model_commands.h"
 #include "paint/install.h"
 #include "panels/controls_panel.h"
-#include "panels/outline_panel.h"
 #include "panels/transport_bar.h"
 #include "shell/shell.h"
 #include "viewport/view_commands.h"
@@ -15,12 +15,12 @@ void InstallFeatures(Shell& shell) {
   InstallView(shell);
   InstallModel(shell);
   InstallPaint(shell);
+  InstallEffects(shell);
 
-  shell.AddPanel({"emitters", Shell::tr("Emitters"), Place::kLeft, kEffectSpace}, new OutlinePanel);
+  shell.AddPanel({"controls", Shell::tr("Preview"), Place::kRightLower, kModelSpaces},
+                 new ControlsPanel);
 
-  shell.AddPanel({"controls", Shell::tr("Preview"), Place::kRightLower}, new ControlsPanel);
-
-  auto* transport = new TransportBar;
+  auto* transport = new TransportBar(shell);
   shell.AddViewBar(transport, kAllSpaces);
   shell.Track(transport);
 }

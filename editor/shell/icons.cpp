@@ -150,6 +150,7 @@ class Engine final : public QIconEngine {
   }
 
   QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+    if (size.isEmpty()) return {};
     QPixmap picture(size);
     picture.fill(Qt::transparent);
     QPainter painter(&picture);

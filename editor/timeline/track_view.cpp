@@ -301,8 +301,7 @@ void TrackView::wheelEvent(QWheelEvent* event) {
 bool TrackView::Handles(const QKeyEvent& event) const {
   const bool deletes = event.key() == Qt::Key_Delete || event.key() == Qt::Key_Backspace;
   return (deletes && !selection_.empty()) || event.matches(QKeySequence::SelectAll) ||
-         event.key() == Qt::Key_Home ||
-         (event.key() == Qt::Key_Escape && gesture_ == Gesture::kItems);
+         event.key() == Qt::Key_F || (event.key() == Qt::Key_Escape && gesture_ == Gesture::kItems);
 }
 
 void TrackView::keyPressEvent(QKeyEvent* event) {
@@ -311,7 +310,7 @@ void TrackView::keyPressEvent(QKeyEvent* event) {
     gesture_ = Gesture::kNone;
     drag_.delta = 0;
     Report(Phase::kCancel);
-  } else if (event->key() == Qt::Key_Home) {
+  } else if (event->key() == Qt::Key_F) {
     FitLength();
   } else if (event->matches(QKeySequence::SelectAll)) {
     std::set<std::string> ids;

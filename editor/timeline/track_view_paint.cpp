@@ -84,7 +84,9 @@ void TrackView::PaintRuler(QPainter& painter) const {
     painter.setPen(Faded(theme::kText, 16));
     painter.drawLine(x, kRuler, x, height);
     painter.setPen(theme::kDimText);
-    painter.drawText(x + 4, kRuler - 7, QStringLiteral("%L1").arg(time));
+    const QString label = QStringLiteral("%L1").arg(time);
+    if (x + 4 + fontMetrics().horizontalAdvance(label) <= width)
+      painter.drawText(x + 4, kRuler - 7, label);
   }
 }
 

@@ -180,12 +180,12 @@ class EditorTest final : public QObject {
   void EmittersShowLiveCountsAndFollowAParam() {
     OpenPaused("sparks.fx.json");
     const auto& tree = Find<QTreeWidget>("emitters");
-    QCOMPARE(tree.topLevelItem(1)->text(0), "smoke");
-    QCOMPARE(tree.topLevelItem(1)->text(1), "0");
+    QCOMPARE(tree.topLevelItem(2)->text(0), "smoke");
+    QCOMPARE(tree.topLevelItem(2)->text(1), "0");
     playback().Seek(1.5);
     Type("count", "12");
-    QTRY_COMPARE(tree.topLevelItem(0)->text(1), "12");
-    QCOMPARE(tree.topLevelItem(1)->text(1), "3");
+    QTRY_COMPARE(tree.topLevelItem(1)->text(1), "12");
+    QCOMPARE(tree.topLevelItem(2)->text(1), "3");
     QTRY_VERIFY(Find<QLabel>("counts").text().contains("Particles 15 (glow 12)"));
 
     const QImage air = Frame();
@@ -329,7 +329,7 @@ class EditorTest final : public QObject {
     QCOMPARE(window_->document()->title(), "robot.model.json");
 
     QTest::keyClick(window_.get(), Qt::Key_W, Qt::ControlModifier);
-    QCOMPARE(Find<QTreeWidget>("emitters").topLevelItem(0)->text(0), "flash");
+    QCOMPARE(Find<QTreeWidget>("emitters").topLevelItem(1)->text(0), "flash");
     QTest::keyClick(window_.get(), Qt::Key_W, Qt::ControlModifier);
     QVERIFY(window_->document() == nullptr);
     QCOMPARE(Find<QTreeWidget>("outline").topLevelItemCount(), 0);
