@@ -2,11 +2,11 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
 
 # Everything but main, so that tests can drive it.
 add_library(emberbox_editor STATIC
-  panels/controls_panel.cpp
   panels/library_panel.cpp
   panels/transport_bar.cpp
   panels/value_rows.cpp
   panels/widgets.cpp)
+add_subdirectory(animate)
 add_subdirectory(document)
 add_subdirectory(inspector)
 add_subdirectory(shell)

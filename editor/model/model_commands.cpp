@@ -230,7 +230,9 @@ void AddVerbs(Shell& shell, Outliner* outliner) {
        }}};
   for (const auto& [verb, run] : verbs) {
     shell.AddVerb(verb, nullptr, kModelSpace, run);
-    shell.AddVerb(verb, outliner, kModelSpaces, run);
+    // In Animate the others act on keys, also just after a part has been clicked here.
+    shell.AddVerb(verb, outliner, verb == Verb::kRename ? kModelSpaces : kModelSpace | kPaintSpace,
+                  run);
   }
 }
 

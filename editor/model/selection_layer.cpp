@@ -179,10 +179,15 @@ JsonPath SelectionLayer::NodeAt(const ToolContext& context, const Pointer& point
 
 bool SelectionLayer::Click(const ToolContext& context, const Pointer& pointer) {
   if (context.shown.pose() == nullptr) return false;
+  const std::string copy = context.document.State<LastClicked>().part;
   const JsonPath node = NodeAt(context, pointer);
   const bool adding = pointer.modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
   Selection selection = adding ? context.document.selection() : Selection();
   if (!node.empty() && std::erase(selection, node) == 0) selection.push_back(node);
+  // Another copy of a repeated part has the same path, but keys of its own.
+  const bool another_copy = copy != context.document.State<LastClicked>().part;
+  if (another_copy && selection == context.document.selection())
+    Q_EMIT context.document.SelectionChanged();
   context.document.Select(std::move(selection));
   return !node.empty();
 }

@@ -1,9 +1,9 @@
 #include "shell/features.h"
 
+#include "animate/install.h"
 #include "effects/install.h"
 #include "model/model_commands.h"
 #include "paint/install.h"
-#include "panels/controls_panel.h"
 #include "panels/transport_bar.h"
 #include "shell/shell.h"
 #include "viewport/view_commands.h"
@@ -15,10 +15,8 @@ void InstallFeatures(Shell& shell) {
   InstallView(shell);
   InstallModel(shell);
   InstallPaint(shell);
+  InstallAnimate(shell);
   InstallEffects(shell);
-
-  shell.AddPanel({"controls", Shell::tr("Preview"), Place::kRightLower, kModelSpaces},
-                 new ControlsPanel);
 
   auto* transport = new TransportBar(shell);
   shell.AddViewBar(transport, kAllSpaces);

@@ -68,6 +68,10 @@ void ApplyNumber(const std::string& name, double value, ModelInstance& instance,
     if (!layer)
       return ReportUnknown("layer", name.substr(6), NamesOf(model->layers()), diagnostics);
     if (instance.ShowLayer(*layer, value != 0)) return;
+  } else if (name.starts_with("clip.")) {
+    const std::optional<std::uint32_t> clip = model->FindClip(name.substr(5));
+    if (!clip) return ReportUnknown("clip", name.substr(5), NamesOf(model->clips()), diagnostics);
+    if (instance.Play(*clip, {.weight = static_cast<float>(value)})) return;
   } else if (name == "anim_overrides") {
     if (value >= 0 && value <= 0xffff'ffffU)
       return instance.SetAnimOverrides(static_cast<std::uint32_t>(value));
@@ -84,6 +88,11 @@ void ApplyNumber(const std::string& name, double value, ModelInstance& instance,
 void ApplySettings(const PlayerOptions& options, ModelInstance& instance,
                    Diagnostics& diagnostics) {
   const ModelPtr model = instance.model();
+  if (const std::optional<std::uint32_t> clip = model->FindClip(options.clip)) {
+    instance.Play(*clip);
+  } else if (!options.clip.empty()) {
+    ReportUnknown("clip", options.clip, NamesOf(model->clips()), diagnostics);
+  }
   // A skin brings settings of its own, which the others should overrule.
   const auto names_skin = [&](const std::string& name, const std::string& text) {
     return name == "skin" && !model->FindSetting(name) &&
@@ -102,12 +111,6 @@ void ApplySettings(const PlayerOptions& options, ModelInstance& instance,
     if (const std::optional<double> value = ParseValue(name, text, diagnostics)) {
       ApplyNumber(name, *value, instance, diagnostics);
     }
-  }
-  if (options.clip.empty()) return;
-  if (const std::optional<std::uint32_t> clip = model->FindClip(options.clip)) {
-    instance.Play(*clip);
-  } else {
-    ReportUnknown("clip", options.clip, NamesOf(model->clips()), diagnostics);
   }
 }
 

@@ -34,4 +34,5 @@ add_dependencies(editor_test emberbox_cli emberbox-editor)
 emberbox_add_editor_test(document document_test.cpp)
 emberbox_add_editor_test(shell shell_test.cpp)
 
+add_subdirectory(animate)
 add_subdirectory(paint)

@@ -1,0 +1,1 @@
+emberbox_add_editor_test(animate animate_test.cpp)
