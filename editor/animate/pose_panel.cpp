@@ -38,7 +38,11 @@ class DetailForm final : public ClipForm {
         }) {}
 
  private:
-  [[nodiscard]] FormOptions OptionsFor(const Slot& slot) const override {
+  [[nodiscard]] Control* MakeForm(const Slot& slot) const override {
+    return new Form(slot, OptionsFor(slot));
+  }
+
+  [[nodiscard]] static FormOptions OptionsFor(const Slot& slot) {
     if (slot.path.size() == 2) {
       return {.skip = {"length", "loop", "parts", "events", "merge", "remove"},
               .main = {"interpolation", "auto", "weight", "clock"}};
