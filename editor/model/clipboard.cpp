@@ -67,10 +67,9 @@ Selection AddParts(Edit& edit, std::span<const Json> parts, const std::string& h
     if (!parent.empty() && names.contains(parent)) {
       edit.Reparent(name, names[parent]);
     } else if (original != names.end()) {
-      edit.Set(PartPath(name) / "parent",
-               CopyName(original->second, *CopyNumber(original->first, parent)));
+      HangPart(edit, name, CopyName(original->second, *CopyNumber(original->first, parent)));
     } else {
-      if (!holder.empty()) edit.Reparent(name, holder);
+      if (!holder.empty()) HangPart(edit, name, holder);
       added.push_back(PartPath(name));
     }
   }

@@ -12,6 +12,7 @@
 #include "document/strings.h"
 #include "model/model_commands.h"
 #include "model/nodes.h"
+#include "panels/widgets.h"
 #include "shell/icons.h"
 #include "shell/theme.h"
 
@@ -21,17 +22,16 @@ EntryPanel::EntryPanel(const Controls& controls, EntryOptions options)
     : controls_(controls),
       options_(std::move(options)),
       list_(new QTreeWidget),
-      hint_(new QLabel(options_.hint)),
+      hint_(MakeNote(options_.hint)),
       scroll_(new QScrollArea) {
   list_->setObjectName(FromUtf8(options_.field) + ".list");
   list_->setColumnCount(2);
   list_->setHeaderHidden(true);
-  list_->setRootIsDecorated(false);
+  list_->setIndentation(10);
   list_->setUniformRowHeights(true);
   list_->setEditTriggers(QAbstractItemView::NoEditTriggers);
   list_->header()->setSectionResizeMode(QHeaderView::Stretch);
   hint_->setWordWrap(true);
-  hint_->setEnabled(false);
   hint_->setMargin(12);
   hint_->setAlignment(Qt::AlignTop);
   scroll_->setWidgetResizable(true);

@@ -165,12 +165,15 @@ void ResizeTool::AddFaceHandles(const ToolContext& context, const Target& box,
       Apply(QObject::tr("Resize"), std::move(plan));
       return QString("%1 × %2 × %3").arg(Tidy(size.x)).arg(Tidy(size.y)).arg(Tidy(size.z));
     };
+    QColor color = kAxisColors[axis];
+    const bool far_side = glm::dot(glm::normalize(outwards), context.lens.Sight(middle)) > 0.05;
+    if (far_side) color.setAlpha(110);
     handles.push_back(
         {.kind = Handle::Kind::kKnob,
          .id = QString("resize.%1%2").arg(side > 0 ? '+' : '-').arg(QChar('x' + axis)),
          .origin = middle + glm::normalize(outwards) * (kFaceGap * context.lens.PixelSize(middle)),
          .axis = outwards,
-         .color = kAxisColors[axis],
+         .color = color,
          .drag = resize});
   }
   std::ranges::sort(handles, {}, [&](const Handle& handle) {

@@ -145,9 +145,9 @@ JsonPath MirrorBranch(Edit& edit, const std::string& root) {
     Json fields = FlippedPart(PartFields(edit, part.name));
     if (!edit.Has(PartPath(twin))) {
       edit.Insert({"parts"}, Json::Object{{"name", twin, {}}});
-      if (!parent.empty()) edit.Reparent(twin, parent);
+      if (!parent.empty()) HangPart(edit, twin, parent);
     } else if (BranchOf(edit, twin).front().parent != parent) {
-      edit.Reparent(twin, parent);
+      HangPart(edit, twin, parent);
     }
     if (Json* locators = fields.Find("locators"); locators != nullptr && locators->is_array()) {
       for (Json& locator : locators->MutableItems()) {

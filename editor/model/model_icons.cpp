@@ -81,7 +81,7 @@ void Draw(ModelIcon icon, IconPen& pen) {
     case ModelIcon::kSkinBox:
       return pen.Cube({206, 160, 226});
     case ModelIcon::kUnlocked:
-      pen.Use(theme::kRaised.lighter(125));
+      pen.Use(theme::kFaintText);
       pen.Outline(QRectF(4.5, 8, 7, 5));
       return pen.Line({{5.7, 8}, {5.7, 4}, {7, 2.5}, {9, 2.5}, {10.3, 4}});
   }

@@ -34,16 +34,19 @@ EntryOptions Params() {
       .control = [](const Slot& slot) { return new Form(slot.As(*slot.type->parts.front())); }};
 }
 
+/// The `texOffs` that places a node on the texture. That of a part's only box wins over the part's.
+JsonPath OffsetOf(const Definition& definition, const JsonPath& node) {
+  const Json& boxes = definition.Get(node / "boxes");
+  const bool inner = boxes.items().size() == 1 && boxes[0].Has("texOffs");
+  return (inner ? node / "boxes" / 0 : node) / "texOffs";
+}
+
 void UseOffset(Document& document, const JsonPath& entry) {
   document.Change(QObject::tr("Use texture offset"), [&](Edit& edit) {
     bool used = false;
     for (const JsonPath& path : document.selection()) {
       if (KindOf(path) != NodeKind::kPart && !IsBox(KindOf(path))) continue;
-      JsonPath node = NodeOf(path);
-      // A box's own offset would win over its part's.
-      const Json& boxes = edit.Get(node / "boxes");
-      if (boxes.items().size() == 1 && boxes[0].Has("texOffs")) node = node / "boxes" / 0;
-      edit.Set(node / "texOffs", entry.back().key);
+      edit.Set(OffsetOf(edit, NodeOf(path)), entry.back().key);
       used = true;
     }
     if (!used) edit.Refuse(QObject::tr("Select the parts or boxes that are to use it"));
@@ -56,7 +59,8 @@ EntryOptions Offsets() {
                               "name share its pixels, and move on the texture together."),
           .add =
               [](Document& document) {
-                const Json& here = document.Get(NodeOf(document.current()) / "texOffs");
+                const Json& here =
+                    document.Get(OffsetOf(document.definition(), NodeOf(document.current())));
                 return AddEntry(
                     document, "mapTex", "offset",
                     here.is_array() ? Json::Array{here[0], here[1]} : Json::Array{0, 0});

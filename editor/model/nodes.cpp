@@ -59,6 +59,11 @@ std::vector<WrittenPart> BranchOf(const Definition& definition, const std::strin
     const auto [first, last] = children.equal_range(branch[i].name);
     for (auto child = first; child != last; ++child) branch.push_back(*child->second);
   }
+  // One that hangs from a single copy of its parent says which.
+  for (WrittenPart& member : branch) {
+    const std::string& copy = definition.Get(PartPath(member.name) / "parent").string();
+    if (CopyNumber(member.parent, copy)) member.parent = copy;
+  }
   return branch;
 }
 

@@ -46,10 +46,17 @@ std::vector<OutlineRow> OutlineOf(const Definition& definition) {
     }
     for (const std::string_view list : {"boxes", "meshes", "locators"}) {
       const std::span<const Json> items = definition.Get(path / list).items();
+      std::size_t holder = row;
+      // A long list would push the part's children out of sight.
+      if (list == "boxes" && items.size() > 2 && children.contains(part->name)) {
+        holder = rows.size();
+        rows.push_back({.path = path / list, .parent = row, .folded = items.size()});
+      }
       for (std::size_t i = 0; i < items.size(); ++i) {
         const PathStep step =
             list == "locators" ? PathStep(items[i]["name"].string()) : PathStep(i);
-        add({"parts", part->name, list, step}, items[i], row, false);
+        add({"parts", part->name, list, step}, items[i], holder, false);
+        if (rows.back().name.empty()) rows.back().name = items[i]["texOffs"].string();
       }
     }
     const auto [first, last] = attached.equal_range(part->name);

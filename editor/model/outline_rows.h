@@ -13,11 +13,15 @@ struct OutlineRow {
 
   JsonPath path;
   std::size_t parent = kTop;  ///< An earlier row.
-  std::string name;           ///< Empty for a box that has no label.
+  std::string name;           ///< For a box with no label, its `mapTex` name or nothing.
   std::string repeat;         ///< How many copies it makes, as written.
   bool inherited = false;
   bool drawn = true;  ///< False if the file hides it.
 
+  /// For a row that only folds a part's boxes away, how many they are.
+  std::size_t folded = 0;
+
+  [[nodiscard]] bool is_part() const { return path.size() == 2 && path.key(0) == "parts"; }
   friend bool operator==(const OutlineRow&, const OutlineRow&) = default;
 };
 

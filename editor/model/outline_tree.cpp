@@ -21,6 +21,8 @@ void OutlineTree::mousePressEvent(QMouseEvent* event) {
   QTreeWidgetItem* item = itemAt(event->pos());
   const int column = columnAt(event->pos().x());
   if (item != nullptr && event->button() == Qt::LeftButton) {
+    if (!item->flags().testFlag(Qt::ItemIsSelectable))
+      return item->setExpanded(!item->isExpanded());
     if (column > 0) return on_button(*item, column);
     const bool on_row = visualItemRect(item).left() <= event->pos().x();
     if (on_row && event->modifiers() == Qt::NoModifier) pressed_ = event->pos();

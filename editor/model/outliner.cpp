@@ -24,6 +24,7 @@ enum Column : std::uint8_t { kName, kRepeat, kLock, kEye, kColumns };
 constexpr int kRowRole = Qt::UserRole;
 
 QString LabelOf(const OutlineRow& row) {
+  if (row.folded > 0) return QObject::tr("%1 boxes").arg(row.folded);
   if (!row.name.empty()) return FromUtf8(row.name);
   const std::size_t number = row.path.back().index + 1;
   switch (KindOf(row.path)) {
@@ -73,14 +74,11 @@ Outliner::Outliner(const QList<QAction*>& buttons, QMenu* menu)
   header.resizeSection(kLock, 22);
   header.resizeSection(kEye, 24);
 
-  tree_->holds_others = [this](const auto& item) {
-    return KindOf(RowOf(item).path) == NodeKind::kPart;
-  };
+  tree_->holds_others = [this](const auto& item) { return RowOf(item).is_part(); };
   tree_->on_drop = [this](const OutlineTree::Drop& drop) { Reparent(drop); };
   tree_->on_button = [this](QTreeWidgetItem& item, int column) {
     const OutlineRow& row = RowOf(item);
-    if (column == kRepeat || KindOf(row.path) != NodeKind::kPart)
-      return document()->Select({row.path});
+    if (column == kRepeat || !row.is_part()) return document()->Select({row.path});
     auto& marks = document()->State<PartMarks>();
     PartSet& marked = column == kEye ? marks.hidden : marks.locked;
     if (marked.erase(row.name) == 0) marked.insert(row.name);
@@ -145,12 +143,12 @@ void Outliner::Fill() {
     std::vector<bool> branches(rows_.size());
     for (const OutlineRow& row : rows_) {
       const bool root = row.parent == OutlineRow::kTop;
-      const NodeKind kind = KindOf(row.path);
+      const NodeKind kind = row.folded > 0 ? NodeKind::kBox : KindOf(row.path);
       auto* item =
           new QTreeWidgetItem(root ? nullptr : items_[row.parent], QStringList{LabelOf(row)});
       item->setData(kName, kRowRole, qulonglong{items_.size()});
       item->setIcon(kName, icons.at(kind));
-      item->setFlags(item->flags() | Qt::ItemIsEditable);
+      item->setFlags(row.folded > 0 ? Qt::ItemIsEnabled : item->flags() | Qt::ItemIsEditable);
       if (kind != NodeKind::kPart) item->setForeground(kName, theme::kDimText);
       if (!row.drawn) item->setForeground(kName, theme::kFaintText);
       if (row.inherited) {
@@ -197,7 +195,7 @@ void Outliner::ShowMarks() {
   const QString lock = tr("Lock: clicks in the view pass through it");
   const QString eye = tr("Hide while working. The file is not changed.");
   for (std::size_t i = 0; i < rows_.size(); ++i) {
-    if (KindOf(rows_[i].path) != NodeKind::kPart) continue;
+    if (!rows_[i].is_part()) continue;
     show(*items_[i], kLock, marks.locked.contains(rows_[i].name), lock);
     show(*items_[i], kEye, marks.hidden.contains(rows_[i].name), eye);
   }
@@ -264,7 +262,8 @@ void Outliner::Rename(const QTreeWidgetItem& item) {
 
 void Outliner::Reparent(const OutlineTree::Drop& drop) {
   if (player() == nullptr || player()->pose() == nullptr) return;
-  const std::string parent = drop.parent != nullptr ? RowOf(*drop.parent).name : std::string();
+  const std::string parent =
+      drop.parent != nullptr ? RowOf(*drop.parent).path[1].key : std::string();
   const std::string before = drop.before != nullptr ? RowOf(*drop.before).name : std::string();
   document()->Change(tr("Re-parent"), [&](Edit& edit) {
     ReparentNodes(edit, *player()->pose(), document()->selection(), parent, before);

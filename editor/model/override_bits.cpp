@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "document/strings.h"
+#include "panels/widgets.h"
 
 namespace emberbox::editor {
 namespace {
@@ -72,9 +73,11 @@ OverrideBits::OverrideBits(Slot place) : Control(std::move(place)) {
   auto* layout = new QGridLayout(this);
   layout->setContentsMargins(4, 2, 0, 2);
   layout->setVerticalSpacing(3);
-  auto* heading = new QLabel(tr("Hide the boxes of"));
-  heading->setEnabled(false);
-  layout->addWidget(heading, 0, 1);
+  layout->addWidget(MakeNote(tr("Hide the boxes of")), 0, 1);
+  QLabel* note =
+      MakeNote(tr("A humanoid obeys these. Other models can read them as q.override.NAME."));
+  note->setWordWrap(true);
+  layout->addWidget(note, kFirstHiding, 0, 1, 2);
   for (int index = 0; index < static_cast<int>(kAnimOverrideCount); ++index) {
     const auto bit = static_cast<AnimOverride>(index);
     const auto [label, help] = kWordings[index];

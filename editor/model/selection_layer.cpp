@@ -24,6 +24,21 @@ std::vector<bool> Untouchable(const Document& document, const Model& model) {
   return flags;
 }
 
+/// Whether what is behind shows through, as around the ragged edge of a wing.
+bool IsClear(const ModelInstance& instance, const Hit& hit) {
+  const std::uint32_t index = instance.model()->faces()[hit.face].material;
+  const Material& material = instance.model()->materials()[index];
+  const Texture* image = instance.texture(index).get();
+  if (image == nullptr || material.blend == ModelBlend::kOpaque) return false;
+  const auto texel = [](float share, std::size_t count) {
+    return std::min(
+        static_cast<std::size_t>(std::clamp(share, 0.0F, 1.0F) * static_cast<float>(count)),
+        count - 1);
+  };
+  const std::size_t row = texel(hit.uv[1] / static_cast<float>(material.frames), image->height);
+  return image->rgba[(row * image->width + texel(hit.uv[0], image->width)) * 4 + 3] == 0;
+}
+
 Point PlaceOf(const ToolContext& context, const Locator& locator) {
   return Transform(context.shown.PartToWorld(locator.part), ToPoint(locator.pos));
 }
@@ -159,8 +174,12 @@ JsonPath SelectionLayer::NodeAt(const ToolContext& context, const Pointer& point
     last = model.parts()[locator.part].name;
     return map.OfLocator(i);
   }
-  const std::optional<Hit> hit = context.shown.Pick(
-      context.lens.RayAt(pointer.at), [&](const Hit& other) { return !untouchable[other.part]; });
+  const Ray ray = context.lens.RayAt(pointer.at);
+  const ModelInstance& instance = *document.playback().player()->model();
+  std::optional<Hit> hit = context.shown.Pick(
+      ray, [&](const Hit& other) { return !untouchable[other.part] && !IsClear(instance, other); });
+  if (!hit)
+    hit = context.shown.Pick(ray, [&](const Hit& other) { return !untouchable[other.part]; });
   if (!hit) return {};
   const bool same_copy = std::exchange(last, model.parts()[hit->part].name) == last;
   JsonPath part = map.OfPart(hit->part);
@@ -188,6 +207,8 @@ bool SelectionLayer::Click(const ToolContext& context, const Pointer& pointer) {
   const bool another_copy = copy != context.document.State<LastClicked>().part;
   if (another_copy && selection == context.document.selection())
     Q_EMIT context.document.SelectionChanged();
+  // A gizmo that moves is hard to catch.
+  if (!node.empty() && workspace_ == kModelSpace) context.document.playback().SetPlaying(false);
   context.document.Select(std::move(selection));
   return !node.empty();
 }

@@ -66,6 +66,11 @@ Json Cube(const Model& model, const Point& base, int side) {
 
 }  // namespace
 
+void HangPart(Edit& edit, const std::string& part, const std::string& parent) {
+  if (parent.empty() || edit.Has(PartPath(parent))) return edit.Reparent(part, parent);
+  edit.Set(PartPath(part) / "parent", parent);
+}
+
 JsonPath AppendNode(Edit& edit, NodeKind kind, const std::string& part, Json fields) {
   if (kind == NodeKind::kLocator) {
     const std::string name = fields["name"].string();

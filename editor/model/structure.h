@@ -17,6 +17,9 @@ void AddLocator(Edit& edit, const std::string& part);
 /// With all that they carry, and all that refers to them.
 void DeleteNodes(Edit& edit, const Selection& selection);
 
+/// As Definition::Reparent, but `parent` may be one copy of a repeated part.
+void HangPart(Edit& edit, const std::string& part, const std::string& parent);
+
 /// Adds `fields` last to the list that nodes of `kind` have on `part`, and returns its path.
 JsonPath AppendNode(Edit& edit, NodeKind kind, const std::string& part, Json fields);
 

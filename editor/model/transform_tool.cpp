@@ -30,6 +30,7 @@ std::vector<Target> TransformTool::Choose(const Document& document) const {
 bool TransformTool::Press(const ToolContext& context, const Pointer& pointer) {
   if (!GizmoTool::Press(context, pointer)) return false;
   document_ = &context.document;
+  document_->playback().SetPlaying(false);
   dragged_ = Choose(context.document);
   nudger_ = {};
   plan_.clear();

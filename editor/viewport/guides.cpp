@@ -2,6 +2,8 @@
 
 #include <QPainter>
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace emberbox::editor {
 
@@ -18,6 +20,27 @@ void AddGround(Overlay& overlay) {
   }
   const std::array<Point, 3> front{{{-0.09, 0, 0.54}, {0, 0, 0.63}, {0.09, 0, 0.54}}};
   overlay.AddPath(front, true, edge);
+}
+
+void AddBackdrop(Overlay& overlay) {
+  constexpr double kDepth = 50;  // Metres behind the origin.
+  const Lens& lens = overlay.lens();
+  const double pixel = lens.PixelSize(Point(0));
+  const double step = std::pow(4, std::max(std::ceil(std::log2(pixel * 8) / 2), -2.0));
+  const Point low = lens.RayAt({0, lens.size().height()}).origin;
+  const Point high = lens.RayAt({lens.size().width(), 0}).origin;
+  for (const auto& [across, along] :
+       {std::pair(lens.right(), lens.up()), {lens.up(), lens.right()}}) {
+    const double first = std::ceil(glm::dot(low, across) / step);
+    const int count = static_cast<int>(glm::dot(high - low, across) / step);
+    for (int i = 0; i <= count; ++i) {
+      const double index = first + i;
+      const Point line = lens.forward() * kDepth + across * (index * step);
+      const int alpha = index == 0 ? 90 : std::fmod(index, 4) == 0 ? 34 : 14;
+      overlay.AddLine(line + along * glm::dot(low, along), line + along * glm::dot(high, along),
+                      {QColor(255, 255, 255, alpha), 1, Behind::kHidden});
+    }
+  }
 }
 
 void AddCompass(Overlay& overlay, bool model_space) {
@@ -38,7 +61,7 @@ void AddCompass(Overlay& overlay, bool model_space) {
           QPointF(glm::dot(way(axis), lens.right()), -glm::dot(way(axis), lens.up())) * kReach;
       const QRectF ball(end - QPointF(kRadius, kRadius), end + QPointF(kRadius, kRadius));
       painter.setPen(QPen(kAxisColors[axis], 2));
-      painter.drawLine(centre, end);
+      painter.drawLine(centre + (end - centre) * (kRadius / kReach), end);
       painter.setPen(Qt::NoPen);
       painter.setBrush(kAxisColors[axis]);
       painter.drawEllipse(ball);

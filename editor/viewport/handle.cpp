@@ -120,7 +120,7 @@ void PaintHandle(QPainter& painter, const Handle& handle, const Lens& lens, bool
   if (outline.isEmpty()) return;
   QColor color = lit ? QColor(255, 236, 140) : handle.color;
   if (!handle.drag) color = QColor(150, 154, 162);
-  const QPen rim(QColor(0, 0, 0, 150), 1.25);
+  const QPen rim(QColor(0, 0, 0, color.alpha() * 3 / 5), 1.25);
   const QPointF tip = outline.back();
   if (handle.kind == Kind::kPlane) {
     painter.setPen(QPen(color, 1.25));

@@ -195,6 +195,9 @@ void Viewport::DrawDocument(PreviewOptions options) {
                     [&](const Face& face) { return !player->model()->texture(face.material); });
   }
   options.grid = options.grid && style_.overlays;
+  const OrbitCamera& camera = document_->camera();
+  if (options.grid && pose != nullptr && camera.orthographic && camera.pitch == 0)
+    AddBackdrop(overlay);
   if (style_.overlays) {
     if (style_.ground && pose != nullptr && player->stage() == nullptr) AddGround(overlay);
     AddCompass(overlay, pose != nullptr);
@@ -203,7 +206,7 @@ void Viewport::DrawDocument(PreviewOptions options) {
     input_.tools()[i]->Adjust(context, options);
     if (style_.overlays) input_.tools()[i]->Draw(context, overlay);
   }
-  preview_->Draw(player, document_->camera(), options,
+  preview_->Draw(player, camera, options,
                  {.instance = untextured ? &*untextured : nullptr,
                   .pose = pose,
                   .model = style_.mode != ViewMode::kWire,
