@@ -36,3 +36,12 @@ emberbox_add_editor_test(shell shell_test.cpp)
 
 add_subdirectory(animate)
 add_subdirectory(paint)
+
+emberbox_add_editor_test(model_edits model_edits_test.cpp)
+emberbox_add_editor_test(modeling modeling_test.cpp)
+target_compile_definitions(modeling_test PRIVATE
+                           EMBERBOX_NODE_TOOLS="${PROJECT_SOURCE_DIR}/tests/node")
+add_dependencies(modeling_test emberbox_cli)
+
+add_executable(emberbox-editor-bench editing_bench.cpp)
+target_link_libraries(emberbox-editor-bench PRIVATE emberbox_editor Qt6::Test)
