@@ -29,3 +29,6 @@ add_subdirectory(uv)
 
 add_executable(emberbox-editor WIN32 main.cpp)
 target_link_libraries(emberbox-editor PRIVATE emberbox_editor)
+if(TARGET emberbox-mesh-reader)
+  add_dependencies(emberbox-editor emberbox-mesh-reader)
+endif()
