@@ -44,10 +44,9 @@ class ClipList final : public Panel {
     tree_->setObjectName("clip_list");
     tree_->setColumnCount(2);
     tree_->setHeaderHidden(true);
-    tree_->setRootIsDecorated(false);
+    tree_->setIndentation(9);  // In line with the labels below.
     tree_->setFrameShape(QFrame::NoFrame);
     tree_->setMinimumHeight(48);
-    tree_->setStyleSheet("QTreeView::item { padding: 2px 8px; }");
     tree_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     tree_->header()->setStretchLastSection(false);
     tree_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -173,6 +172,7 @@ class ClipList final : public Panel {
       for (const auto& [name, summary] : clips) {
         auto* item = new QTreeWidgetItem(tree_, {name.isEmpty() ? tr("No clip") : name, summary});
         item->setData(0, Qt::UserRole, name);
+        item->setSizeHint(0, {0, fontMetrics().height() + 7});
         item->setForeground(name.isEmpty() ? 0 : 1, theme::kDimText);
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         if (name.isEmpty()) item->setToolTip(0, tr("Only the automatic clips play."));

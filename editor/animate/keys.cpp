@@ -202,12 +202,20 @@ void DeleteKeys(Definition& definition, const std::string& clip, const KeySet& k
 
 void SetInterpolation(Definition& definition, const std::string& clip, const KeySet& keys,
                       const std::string& interpolation, const std::string& easing) {
-  const bool usual = InterpolationOf({}, definition.Get(ClipPath(clip))) == interpolation;
+  const Json owner = definition.Get(ClipPath(clip));
+  const Json name = InterpolationOf({}, owner) == interpolation ? Json() : Json(interpolation);
   for (const KeyRef& key : keys) {
     const JsonPath path = PathOf(clip, key);
     if (!key.lane.is_motion() || !definition.Get(path).is_object()) continue;
-    definition.Set(path / "interpolation", usual ? Json() : Json(interpolation));
+    definition.Set(path / "interpolation", name);
     definition.Set(path / "easing", easing.empty() ? Json() : Json(easing));
+    if (interpolation != "bezier") continue;
+    // A smooth neighbour would overrule the handle that faces it.
+    for (std::size_t i = key.index > 0 ? key.index - 1 : 0; i <= key.index + 1; ++i) {
+      const Json& other = definition.Get(path.Parent() / i);
+      if (other.is_object() && InterpolationOf(other, owner) == "catmullRom")
+        definition.Set(path.Parent() / i / "interpolation", name);
+    }
   }
 }
 

@@ -26,12 +26,24 @@ class OnionSkin final : public ViewportTool {
     std::vector<double> times = KeyTimes(document.definition(), clip, LanesInHand(document));
     if (times.empty()) times = {now - kReachWithoutKeys, now + kReachWithoutKeys};
     std::erase_if(times, [&](double time) { return time < 0 || SameTime(time, now); });
+    ChooseParts(document, *context.shown.pose()->model);
     const auto next = std::ranges::upper_bound(times, now);
     if (next != times.begin()) AddGhost(context, overlay, clip, *(next - 1), kBefore);
     if (next != times.end()) AddGhost(context, overlay, clip, *next, kAfter);
   }
 
  private:
+  /// The selected parts and what they carry, or with none, all.
+  void ChooseParts(const Document& document, const Model& model) {
+    const std::vector<Target> selected = PosedParts(document);
+    wanted_.assign(model.parts().size(), selected.empty());
+    for (const Target& target : selected) wanted_[target.part] = true;
+    for (std::size_t part = 0; part < wanted_.size(); ++part) {
+      const std::uint32_t parent = model.parts()[part].parent;
+      if (parent != kNoIndex && wanted_[parent]) wanted_[part] = true;
+    }
+  }
+
   void AddGhost(const ToolContext& context, Overlay& overlay, const std::string& clip, double time,
                 const QColor& color) {
     ModelInstance instance = *context.document.playback().player()->model();
@@ -39,12 +51,14 @@ class OnionSkin final : public ViewportTool {
     animator_.Pose(instance, ghost_);
     const ModelPose& present = *context.shown.pose();
     overlay.AddWire(ghost_, {color, 1.5F, Behind::kFaint}, [&](const Face& face) {
-      return present.IsDrawn(face) && present.bones[face.bone] != ghost_.bones[face.bone];
+      return wanted_[ghost_.model->bones()[face.bone].part] && present.IsDrawn(face) &&
+             present.bones[face.bone] != ghost_.bones[face.bone];
     });
   }
 
   Animator animator_;
   ModelPose ghost_;
+  std::vector<bool> wanted_;  // By part.
 };
 
 void DrawIcon(IconPen& pen) {

@@ -240,6 +240,8 @@ class AnimateTest : public EditorFixture {
 
   void TheGraphDragsKeysAndHandles() {
     Start();
+    ClickTrack(kLegRow, 1);
+    Click("interpolation.catmullRom");  // Which must not keep the next key from having handles.
     ClickTrack(kLegRow, 0.5);
     Click("interpolation.bezier");
     window().ShowPanel("graph");
@@ -252,7 +254,7 @@ class AnimateTest : public EditorFixture {
     Drag(view, view.PointOf({1, 0}).toPoint(), view.PointAt(0.4, -20).toPoint());
     QCOMPARE(JsonAt(key / "time"), "0.4");
     QVERIFY(std::abs(number("value") + 20) <= 2);
-    QCOMPARE(document().history().count(), 2);
+    QCOMPARE(document().history().count(), 3);
     Drag(view, view.PointOf({1, 0, 1}).toPoint(),
          view.PointAt(0.6, number("value") + 30).toPoint());
     QVERIFY(std::abs(number("rightTime") - 0.2) < 0.01);
