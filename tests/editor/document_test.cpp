@@ -17,6 +17,7 @@
 #include "emberbox/internal/format_match.h"
 #include "emberbox/internal/image.h"
 #include "emberbox/internal/unsaved_files.h"
+#include "support/random_keys.h"
 
 namespace emberbox::editor {
 namespace {
@@ -116,7 +117,7 @@ class Monkey {
     const JsonPath path = Wander(edit);
     const format::Type* type = edit.Describe(path).type;
     const std::vector<std::string> parts = edit.Names({"parts"});
-    switch (Below(12)) {
+    switch (Below(14)) {
       case 0:
         if (path.size() > 1) edit.Remove(path);
         return {};
@@ -143,9 +144,11 @@ class Monkey {
         }
         return {};
       case 6:
+      case 7:
+        animate::EditKeysAtRandom(edit, Below(2) == 0 ? "wag" : "made", random_);
+        return {};
+      case 8:
         if (parts.empty()) return {};
-        edit.Insert({"animations", "made", "parts", parts[Below(parts.size())], "scale"},
-                    Json::Object{{"time", Below(100), {}}, {"value", Below(3), {}}});
         edit.Set({"parts", edit.FreeName({"parts"}, "part"), "boxes", 0, "size"},
                  Json::Array{1, 2, 3});
         return {};

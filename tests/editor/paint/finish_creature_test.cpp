@@ -3,8 +3,14 @@
 #include <tiny_gltf.h>
 
 #include <QLabel>
+#include <QLineEdit>
+#include <QTreeWidget>
+#include <algorithm>
+#include <cstring>
 
 #include "paint_fixture.h"
+#include "support/posing_hands.h"
+#include "timeline/track_view.h"
 
 namespace emberbox::editor {
 namespace {
@@ -17,7 +23,8 @@ constexpr const char* kModel = R"({
   "texture": "beast.png",
   "parts": [
     {"name": "body", "pos": [0, 4, 0], "boxes": [{"origin": [-3, 0, -2], "size": [6, 8, 4]}]},
-    {"name": "leg", "pos": [4, 12, 0], "rot": [0, 90, 0], "mirror": true,
+    {"name": "hip", "pos": [4, 12, 0]},
+    {"name": "leg", "parent": "hip", "rot": [0, 90, 0], "mirror": true,
      "boxes": [{"origin": [-2, 0, -1], "size": [4, 6, 2]}]}
   ]
 })";
@@ -28,6 +35,40 @@ QImage Numbered() {
   for (int i = 0; i < 64 * 32; ++i)
     image.setPixel(i % 64, i / 64, qRgb(i % 64 * 4, i / 64 * 8, 90));
   return image;
+}
+
+std::vector<float> FloatsOf(const tinygltf::Model& glb, int index) {
+  const tinygltf::Accessor& accessor = glb.accessors.at(index);
+  const tinygltf::BufferView& view = glb.bufferViews.at(accessor.bufferView);
+  std::vector<float> floats(accessor.count * tinygltf::GetNumComponentsInType(accessor.type));
+  std::memcpy(floats.data(), &glb.buffers[view.buffer].data[view.byteOffset + accessor.byteOffset],
+              floats.size() * sizeof(float));
+  return floats;
+}
+
+constexpr const char* kStride =
+    R"([{"time": 0, "value": [30, 0, 0]}, {"time": 0.5, "value": [-20, 0, 0]}, )"
+    R"({"time": 1, "value": [30, 0, 0]}])";
+
+/// A turn about X is the quaternion (s, 0, 0, c), with the sine and cosine of half the angle.
+void CheckStride(const tinygltf::Model& glb) {
+  QCOMPARE(glb.animations.size(), 1U);
+  const tinygltf::Animation& walk = glb.animations[0];
+  QCOMPARE(walk.name, "walk");
+  QCOMPARE(walk.channels.size(), 1U);
+  QCOMPARE(glb.nodes.at(walk.channels[0].target_node).name, "hip");
+  QCOMPARE(walk.channels[0].target_path, "rotation");
+  const tinygltf::AnimationSampler& sampler = walk.samplers.at(walk.channels[0].sampler);
+  const std::vector<float> times = FloatsOf(glb, sampler.input);
+  const std::vector<float> turns = FloatsOf(glb, sampler.output);
+  for (const auto& [time, degrees] : {std::pair(0.0F, 30), {0.5F, -20}, {1.0F, 30}}) {
+    const auto found = std::ranges::find(times, time);
+    QVERIFY(found != times.end());
+    const float* q = &turns.at(4 * (found - times.begin()));
+    const double s = std::sin(degrees * std::numbers::pi / 360);
+    const double c = std::cos(degrees * std::numbers::pi / 360);
+    QVERIFY(std::abs(q[0] * s + q[3] * c) > 0.99999);
+  }
 }
 
 }  // namespace
@@ -57,6 +98,31 @@ class FinishCreatureTest : public PaintFixture {
     QCOMPARE(Pixels().pixel(20, 3), kEye);
   }
 
+  void KeyWalk() {
+    Click("animate_space");
+    Click("add_clip");
+    QTest::keyClicks(&Find<QLineEdit>("clip_list"), "walk");
+    Keys(Qt::Key_Return);
+    QTRY_COMPARE(animate::CurrentClip(document()), "walk");
+    auto& tracks = Find<TrackView>("key_tracks");
+    const auto click = [&](int row, double time) {
+      QTest::mouseClick(tracks.viewport(), Qt::LeftButton, {}, tracks.PointAt(row, time));
+    };
+    click(-1, 0);
+    Keys(Qt::Key_3);
+    auto& outline = Find<QTreeWidget>("outline");
+    const QRect hip = outline.visualItemRect(outline.findItems("hip", Qt::MatchExactly).at(0));
+    QTest::mouseClick(outline.viewport(), Qt::LeftButton, {}, hip.center());
+    animate::TurnAboutX(window(), 30);
+    click(-1, 0.5);
+    animate::TurnAboutX(window(), -50);
+    click(0, 0);
+    Keys(QKeySequence::Copy);
+    click(-1, 1);
+    Keys(QKeySequence::Paste);
+    QCOMPARE(JsonAt({"animations", "walk", "parts", "hip", "rot"}), kStride);
+  }
+
   /// Reads it with another program's loader.
   [[nodiscard]] tinygltf::Model ExportGlb() {
     AnswerFile("beast.glb");
@@ -72,7 +138,7 @@ class FinishCreatureTest : public PaintFixture {
   }
 
  private Q_SLOTS:
-  void UnwrapsPaintsSavesAndExports() {
+  void UnwrapsPaintsKeysSavesAndExports() {
     WriteImage("beast.png", Numbered());
     Write("beast.model.json", kModel);
     Open("beast.model.json");
@@ -81,6 +147,7 @@ class FinishCreatureTest : public PaintFixture {
     Unwrap();
     Paint();
     const QImage painted = Pixels();
+    KeyWalk();
 
     Keys(QKeySequence::Save);
     Keys(Qt::CTRL | Qt::Key_W);
@@ -90,8 +157,10 @@ class FinishCreatureTest : public PaintFixture {
     Open("beast.model.json");
     QCOMPARE(JsonAt({"parts", "leg", "texOffs"}), "[20, 0]");
     QCOMPARE(Differences(painted, Pixels()), "");
+    QCOMPARE(JsonAt({"animations", "walk", "parts", "hip", "rot"}), kStride);
 
     const tinygltf::Model glb = ExportGlb();
+    CheckStride(glb);
     QCOMPARE(glb.images.size(), 1U);
     const tinygltf::Image& image = glb.images[0];
     QCOMPARE(image.component, 4);

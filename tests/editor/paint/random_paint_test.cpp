@@ -6,6 +6,7 @@
 
 #include "document/storage.h"
 #include "document/strings.h"
+#include "editor/support/random_keys.h"
 #include "paint/painting.h"
 #include "support/support.h"
 #include "uv/auto_pack.h"
@@ -57,7 +58,11 @@ class Artist {
         break;
       }
       case 5:
-        return Key(box[1].key);
+      case 6:
+      case 7:
+        document_.Change("Key",
+                         [&](Edit& edit) { animate::EditKeysAtRandom(edit, "walk", random_); });
+        break;
       default:
         return Paint(sheet);
     }
@@ -65,13 +70,6 @@ class Artist {
 
  private:
   int Below(int count) { return static_cast<int>(random_() % count); }
-
-  void Key(const std::string& part) {
-    document_.Change("Key", [&](Edit& edit) {
-      edit.Insert({"animations", "walk", "parts", part, "rot"},
-                  Json::Object{{"time", ++keys_, {}}, {"value", Below(90), {}}});
-    });
-  }
 
   void Paint(const Sheet& sheet) {
     const auto point = [&] { return QPointF(Below(120) - 10, Below(120) - 10) / 100; };
@@ -94,7 +92,6 @@ class Artist {
 
   Document& document_;
   std::mt19937 random_;
-  int keys_ = 0;
 };
 
 struct Snapshot {
