@@ -360,8 +360,8 @@ JsonPath Definition::PathAt(std::uint32_t offset) const {
     }
     const std::span<const Json> items = container.items();
     const auto item =
-        std::ranges::find_if(items, [&](const Json& v) { return Holds(v.span(), offset); });
-    if (item == items.end()) continue;
+        std::ranges::lower_bound(items, offset, {}, [](const Json& v) { return v.span().end; });
+    if (item == items.end() || !Holds(item->span(), offset)) continue;
     value = &*item;
     auto position = static_cast<std::size_t>(item - items.begin());
     const bool in_part = InPart(path) && path.size() == 3;

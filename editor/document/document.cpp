@@ -22,6 +22,32 @@ namespace emberbox::editor {
 namespace fs = std::filesystem;
 using converters::FileIdentity;
 
+namespace {
+
+/// Turns lines and columns into offsets, forwards only, so that many take one pass.
+class TextWalker {
+ public:
+  explicit TextWalker(std::string_view text) : text_(text) {}
+
+  std::uint32_t WalkTo(const Diagnostic& problem) {
+    while (at_ < text_.size() && place_ < std::pair(problem.line, problem.column)) {
+      const char c = text_[at_++];
+      const bool ends_line = c == '\n' || (c == '\r' && !text_.substr(at_).starts_with('\n'));
+      place_ =
+          ends_line ? std::pair(place_.first + 1, 1) : std::pair(place_.first, place_.second + 1);
+      while (at_ < text_.size() && (text_[at_] & 0xC0) == 0x80) ++at_;
+    }
+    return at_;
+  }
+
+ private:
+  std::string_view text_;
+  std::uint32_t at_ = 0;
+  std::pair<int, int> place_{1, 1};
+};
+
+}  // namespace
+
 JsonPath SubjectOf(const JsonPath& path) {
   const std::string_view top = path.key(0);
   const std::string_view list = path.key(2);
@@ -215,30 +241,25 @@ void Document::Reload() {
 }
 
 std::optional<std::uint32_t> Document::OffsetOf(const Diagnostic& problem) const {
-  if (problem.line == 0 || storage_->reads_file() || problem.file != PathToUtf8(content_->path())) {
+  if (problem.line == 0 || storage_->reads_file() || problem.file != PathToUtf8(content_->path()))
     return std::nullopt;
-  }
-  std::uint32_t low = 0;
-  for (auto high = static_cast<std::uint32_t>(text().size()); low < high;) {
-    const std::uint32_t middle = (low + high) / 2;
-    const Source::LineColumn at = content_->source().Locate(middle);
-    if (std::pair(at.line, at.column) < std::pair(problem.line, problem.column)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  while (low < text().size() && (text()[low] & 0xC0) == 0x80) ++low;
-  return low;
+  return TextWalker(text()).WalkTo(problem);
 }
 
 const Diagnostic* Document::ProblemAt(const JsonPath& path) const {
   if (!problem_places_) {
     problem_places_.emplace();
+    const std::string file = PathToUtf8(content_->path());
     for (const Diagnostic& problem : problems()) {
-      const std::optional<std::uint32_t> offset = editable() ? OffsetOf(problem) : std::nullopt;
-      if (offset) problem_places_->emplace_back(definition().PathAt(*offset), &problem);
+      if (editable() && problem.line > 0 && problem.file == file)
+        problem_places_->emplace_back(JsonPath(), &problem);
     }
+    std::ranges::stable_sort(*problem_places_, {}, [](const auto& entry) {
+      return std::pair(entry.second->line, entry.second->column);
+    });
+    TextWalker walker(text());
+    for (auto& [place, problem] : *problem_places_)
+      place = definition().PathAt(walker.WalkTo(*problem));
   }
   const Diagnostic* worst = nullptr;
   for (const auto& [place, problem] : *problem_places_) {

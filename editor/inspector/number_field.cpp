@@ -61,7 +61,7 @@ void NumberField::SetValue(const Json& value, bool faint) {
 void NumberField::Show() {
   setText(FromUtf8(ToFieldText(value_)));
   if (!hasFocus()) setCursorPosition(0);
-  setToolTip(IsExpression(value_) ? text().toHtmlEscaped() : QString());
+  setToolTip(IsExpression(value_) ? "<qt>" + text().toHtmlEscaped() : QString());
   theme::SetTextColor(*this, IsExpression(value_) ? kExpressionText
                              : faint_             ? theme::kDimText
                                                   : theme::kText);

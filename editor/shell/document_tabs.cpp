@@ -136,7 +136,7 @@ void DocumentTabs::Decorate(const Document& document) {
   }
   const int index = IndexOf(&document);
   const QString text = document.title().replace('&', "&&") + (document.modified() ? " •" : "");
-  setTabToolTip(index, FromPath(document.location().path));
+  setTabToolTip(index, "<nobr>" + FromPath(document.location().path).toHtmlEscaped());
   if (tabText(index) != text) setTabText(index, text);
   if (tabData(index) == static_cast<int>(icon)) return;
   setTabData(index, static_cast<int>(icon));

@@ -5,6 +5,7 @@
 #include <QDockWidget>
 #include <QMenu>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
 #include <QSplitter>
@@ -338,6 +339,11 @@ void MainWindow::showEvent(QShowEvent* /*event*/) { docks_->Enter(workspace_); }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (QWidget* typing = focusWidget()) typing->clearFocus();
+  if (busy() && QMessageBox::question(this, "Emberbox",
+                                      tr("A file is still being written. Cancel that and quit?")) !=
+                    QMessageBox::Yes) {
+    return event->ignore();
+  }
   for (Document* open : documents()) {
     if (open->modified()) tabs_->setCurrentIndex(tabs_->IndexOf(open));
     if (!ConfirmClose(*this, *open)) return event->ignore();

@@ -64,7 +64,7 @@ void StartPage::showEvent(QShowEvent* /*event*/) {
                       : path.endsWith(".fx.json") ? Icon::kSparks
                                                   : Icon::kBox;
     QToolButton* link = MakeLink(QFileInfo(path).fileName().replace('&', "&&"), MakeIcon(icon));
-    link->setToolTip(QDir::toNativeSeparators(path));
+    link->setToolTip("<qt>" + QDir::toNativeSeparators(path).toHtmlEscaped());
     connect(link, &QToolButton::clicked, this, [this, path] { window_.Open(path); });
     list->addWidget(link);
   }

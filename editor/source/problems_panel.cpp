@@ -31,7 +31,7 @@ class ProblemsPanel final : public Panel {
     connect(list_, &QListWidget::itemActivated, this, [this](auto* item) { GoTo(*item, true); });
     shell.AddVerb(Verb::kCopy, this, kAllSpaces, [this](Document&) {
       QStringList lines;
-      for (const QListWidgetItem* item : list_->selectedItems()) lines << item->toolTip();
+      for (const QListWidgetItem* item : list_->selectedItems()) lines << item->text();
       QGuiApplication::clipboard()->setText(lines.join('\n'));
     });
   }
@@ -59,7 +59,8 @@ class ProblemsPanel final : public Panel {
       const QString full = FromUtf8(problem.ToString());
       problem.file = folder.relativeFilePath(FromUtf8(problem.file)).toStdString();
       const Icon icon = problem.severity == Severity::kError ? Icon::kError : Icon::kWarning;
-      (new QListWidgetItem(MakeIcon(icon), FromUtf8(problem.ToString()), list_))->setToolTip(full);
+      (new QListWidgetItem(MakeIcon(icon), FromUtf8(problem.ToString()), list_))
+          ->setToolTip("<qt>" + full.toHtmlEscaped());
     }
   }
 

@@ -181,8 +181,9 @@ class SourcePanel final : public Panel {
     }
     for (const Diagnostic& problem :
          document() != nullptr ? document()->problems() : std::span<const Diagnostic>()) {
+      if (std::cmp_greater(marks.size(), kMostUnderlined)) break;
       const std::optional<std::uint32_t> offset = document()->OffsetOf(problem);
-      if (!offset || std::cmp_greater(marks.size(), kMostUnderlined)) continue;
+      if (!offset) continue;
       const std::string_view text = document()->text();
       const std::size_t end = std::min(text.find_first_of(",:]}\r\n ", *offset + 1), text.size());
       marks.push_back({Range(PositionOf(text, *offset), PositionOf(text, end)), {}});

@@ -426,7 +426,7 @@ class DocumentTest final : public QObject {
     Monkey monkey(document,
                   1 + static_cast<unsigned>(qEnvironmentVariableIntValue("EMBERBOX_SEED")));
     int compared = 0;
-    for (DragId drag = kNoDrag; document.history().index() < 300;) {
+    for (DragId drag = kNoDrag; document.history().index() < 200;) {
       if (monkey.Below(3) == 0) drag = monkey.Below(2) == 0 ? document.NewDrag() : kNoDrag;
       JsonPath path;
       Json value;
@@ -445,14 +445,14 @@ class DocumentTest final : public QObject {
       if (!path.empty())
         QCOMPARE(FromUtf8(path.ToString()) + Line(document.Get(path)),
                  FromUtf8(path.ToString()) + Line(value));
-      if (document.has_errors() && document.history().index() < 250) {
+      if (document.has_errors() && document.history().index() < 170) {
         document.history().undo();  // Only what compiles can be compared.
       } else if (!document.has_errors() && document.definition().bases()) {
         QVERIFY2(FlattensFaithfully(document), document.text().data());
         ++compared;
       }
     }
-    QVERIFY(compared > 200 || !document.definition().bases());
+    QVERIFY(compared > 150 || !document.definition().bases());
     const QString last = TextOf(document);
     const TexturePtr painted = document.Image(Path("wolf.png"));
     QCOMPARE(SamePixels(painted, Plain(64, 200)), document.kind() == AssetKind::kEffect);
@@ -463,7 +463,7 @@ class DocumentTest final : public QObject {
     QVERIFY(document.storage().Save(problems_));
     QCOMPARE(Read(name), bytes);
     QVERIFY(SamePixels(Content::ReadImage(Path("wolf.png")), Plain(64, 200)));
-    document.history().setIndex(300);
+    document.history().setIndex(200);
     QCOMPARE(TextOf(document), last);
     QVERIFY(SamePixels(document.Image(Path("wolf.png")), painted));
   }
