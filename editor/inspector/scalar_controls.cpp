@@ -139,7 +139,7 @@ NumberOptions NumberOptionsFor(const Slot& slot) {
                  : options.whole || counted       ? 1
                  : options.max - options.min <= 1 ? 0.01
                                                   : 0.05;
-  if (!slot.path.empty() && slot.path.back().index < 3) {
+  if (!slot.path.empty() && slot.path.back().index < 3 && name != "uv") {
     constexpr std::array<QColor, 3> kAxes{QColor(232, 92, 92), QColor(118, 200, 110),
                                           QColor(96, 150, 245)};
     const Json& whole = slot.document->Value(slot.path.Parent());
@@ -151,6 +151,7 @@ NumberOptions NumberOptionsFor(const Slot& slot) {
 
 NumberField* MakeNumberField(const Slot& slot) {
   auto* field = new NumberField(NumberOptionsFor(slot));
+  field->setPlaceholderText(QStringLiteral("–"));  // It has no default of its own: see its help.
   const auto drag = std::make_shared<DragId>();
   field->on_drag_start = [slot, drag] { *drag = slot.document->NewDrag(); };
   field->on_drag_cancel = [slot, drag] { slot.document->CancelDrag(*drag); };
