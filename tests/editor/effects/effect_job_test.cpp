@@ -64,7 +64,7 @@ class EffectJobTest final : public EffectFixture {
     Drag(gradient, gradient.StopAt(0.6).toPoint(), gradient.StopAt(0.4).toPoint());
     Drag(gradient, gradient.AlphaAt(0.4, 1).toPoint(), gradient.AlphaAt(0.4, 0.5).toPoint());
     QCOMPARE(JsonAt({"emitters", "flames", "look", "color"}),
-             R"({"gradient": [[0, "#ffb44060"], [0.4, "#f0500c80"], [1, "#80100000"]]})");
+             "{\"gradient\": [[0, \"#ffb44060\"], [0.4, \"#f0500c80\"], [1, \"#80100000\"]]}");
     Pick(flames + "look.blend", "add");
   }
 
