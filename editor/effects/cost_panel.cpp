@@ -26,6 +26,7 @@ class CostPanel final : public Panel {
     table_->setSelectionMode(QAbstractItemView::NoSelection);
     table_->setHeaderLabels(
         {tr("Emitter"), tr("Layer"), tr("Live"), tr("Peak"), tr("Step"), tr("Memory")});
+    table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(QHeaderView::Stretch);
     table_->headerItem()->setToolTip(3, tr("The most that are alive at once along the timeline"));
     table_->headerItem()->setToolTip(

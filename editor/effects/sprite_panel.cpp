@@ -62,13 +62,15 @@ class SpritePanel final : public Panel, private CanvasTool {
     add->setObjectName("add_sprite");
     remove_ = MakeToolButton(MakeIcon(Icon::kDelete), tr("Take this sprite out of the pool"),
                              [this] { RemoveSprite(); });
-    QToolButton* paint = MakeToolButton({}, tr("Paint this image, or start a new one"),
-                                        [&shell] { shell.ShowPanel("sprite_paint"); });
+    QToolButton* paint = MakeToolButton({}, tr("Paint this image, or start a new one"), [&shell] {
+      shell.ShowPanel("sprite_color");
+      shell.ShowPanel("sprite_paint");
+    });
     paint->setText(tr("Paint…"));
     frame_->setObjectName("sprite_frame");
     frame_->setFixedSize(kFrameSide, kFrameSide);
     frame_->setToolTip(tr("The sprite over one particle's life"));
-    canvas_->setObjectName("sprite_canvas");
+    canvas_->setObjectName("sprite_picker");
     canvas_->SetTool(this);
     fields_->setWidgetResizable(true);
     fields_->setFrameShape(QFrame::NoFrame);

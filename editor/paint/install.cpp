@@ -78,7 +78,7 @@ void AddSpritePanel(Shell& shell, Easel& easel) {
   });
   add->setObjectName("new_sprite");
   panel->AddToHeader(add);
-  shell.AddPanel({"sprite_color", QObject::tr("Colour"), Place::kRightLower, kEffectSpace, 60},
+  shell.AddPanel({"sprite_color", QObject::tr("Colour"), Place::kLeftLower, kEffectSpace, 60},
                  new ColorPanel(easel));
   shell.AddPanel({"sprite_paint", QObject::tr("Paint"), Place::kRight, kEffectSpace, 60}, panel);
 }

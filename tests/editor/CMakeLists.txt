@@ -45,3 +45,4 @@ add_dependencies(modeling_test emberbox_cli)
 
 add_executable(emberbox-editor-bench editing_bench.cpp)
 target_link_libraries(emberbox-editor-bench PRIVATE emberbox_editor Qt6::Test)
+add_subdirectory(effects)

@@ -84,7 +84,8 @@ class EffectFixture : public EditorFixture {
       all["output_file"] = file;
       for (const auto& [name, text] : all) {
         auto* field = dialog.findChild<QWidget*>(name);
-        QTest::keySequence(field, QKeySequence::SelectAll);
+        if (qobject_cast<QComboBox*>(field) == nullptr)
+          QTest::keySequence(field, QKeySequence::SelectAll);
         QTest::keyClicks(field, text);
       }
       if (!shot.isEmpty()) Shot(shot);

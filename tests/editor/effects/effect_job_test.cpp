@@ -250,7 +250,7 @@ class EffectJobTest final : public EffectFixture {
     QVERIFY(QFile::copy(EMBERBOX_SAMPLES "/effects/console/particles.png", Path("sprites.png")));
     Type("emitters.emitter.look.texture", "sprites.png");
     Pick("sprite_mode", "Slots of a sheet");
-    auto& canvas = Find<PixelCanvas>("sprite_canvas");
+    auto& canvas = Find<PixelCanvas>("sprite_picker");
     const auto cell = [&](int column, int row) {
       return canvas.view()
           .map(QPointF(column + 0.5, row + 0.5) * canvas.image().width() / 16)
