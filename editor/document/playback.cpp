@@ -3,6 +3,7 @@
 #include <QRandomGenerator>
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "emberbox/internal/effect_warm_up.h"
@@ -52,11 +53,19 @@ void Playback::SetAsset(Asset asset) {
       asset_.effect->preview().stage != asset.effect->preview().stage) {
     stage_.reset();
   }
+  // Finding the length costs a fifth of an edit, so it waits unless a clip's has changed.
+  const auto same_length = [](const Clip& a, const Clip& b) {
+    return std::tie(a.name, a.length, a.start_delay, a.loop_delay, a.loop, a.automatic) ==
+           std::tie(b.name, b.length, b.start_delay, b.loop_delay, b.loop, b.automatic);
+  };
+  const bool retimed =
+      asset.model && !(asset_.model && std::ranges::equal(asset_.model->clips(),
+                                                          asset.model->clips(), same_length));
   asset_ = std::move(asset);
   if (!asset_.model || !asset_.model->FindClip(options_.clip)) options_.clip.clear();
   std::erase_if(options_.settings, [&](const auto& setting) { return !Takes(asset_, setting); });
   std::erase_if(rates_, [&](const auto& entry) { return !Takes(asset_, {entry.first, "0"}); });
-  Restart(!player_ || !asset_.effect);
+  Restart(!player_ || retimed);
   UpdateTimer();
 }
 
