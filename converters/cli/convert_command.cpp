@@ -64,7 +64,7 @@ class ConvertCommand final : public Command {
   }
 
   void Run(Session& session) override {
-    const fs::path output = PathFromUtf8(output_);
+    const fs::path output = OutputPath(output_);
     std::error_code error;
     const bool is_folder = !output.has_filename() || fs::is_directory(output, error);
     const FileFormat* by_name = is_folder ? nullptr : converters::FormatOfPath(output);
@@ -160,6 +160,7 @@ class ConvertCommand final : public Command {
 
     converters::ProtectedFiles protected_files;
     for (const AssetSource& source : inputs.assets) protected_files.Add(source.path);
+    const fs::path depfile = converters::FileIdentity(depfile_.path());
     converters::ProtectedFiles written;
     std::vector<fs::path> outputs;
     std::vector<fs::path> read = inputs.listings;
@@ -180,8 +181,10 @@ class ConvertCommand final : public Command {
         protected_files.CheckOutput(file.path, diagnostics);
         if (is_taken(file))
           diagnostics.Add(FileError(file.path, "two assets would write this file"));
+        if (!depfile_.path().empty() && converters::FileIdentity(file.path) == depfile)
+          diagnostics.Add(FileError(file.path, "cannot write: --depfile has this name too"));
       }
-      if (session.Fails(diagnostics) || !WriteFiles(*conversion.files, diagnostics)) return;
+      if (session.Fails(diagnostics) || !WriteUninterrupted(*conversion.files, diagnostics)) return;
       for (const OutputFile& file : *conversion.files) written.Add(file.path);
       outputs.push_back(conversion.output);
     };

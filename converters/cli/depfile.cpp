@@ -1,5 +1,7 @@
 #include "depfile.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <system_error>
@@ -13,11 +15,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The first character that has no escape which both Make and Ninja know. Make would run what
+/// follows a ";" as a command.
+std::size_t FindUnwritable(std::string_view text) {
+  std::size_t at = text.find_first_of(";|\t\r\n");
+  for (const std::string_view pair : {"\\ ", "\\#", "\\:"}) at = std::min(at, text.find(pair));
+  return text.ends_with('\\') ? std::min(at, text.size() - 1) : at;
+}
+
 std::string Escape(const fs::path& path, Diagnostics& diagnostics) {
   const std::string text = PathToUtf8(path);
-  if (text.find_first_of("\r\n") != std::string::npos) {
+  if (const std::size_t at = FindUnwritable(text); at != std::string::npos) {
     diagnostics.Add({.file = "emberbox",
-                     .message = Quote(text) + " has a line break, which a depfile cannot hold"});
+                     .message = fmt::format("{} has {} where a depfile cannot hold it; rename it",
+                                            Quote(text), Quote(text.substr(at, 1)))});
   }
   std::string out;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -73,7 +84,8 @@ bool Depfile::WriteWith(std::vector<OutputFile> outputs, std::span<const fs::pat
   for (const fs::path& input : prerequisites) {
     const std::string word = Escape(input, session.diagnostics());
     rule += " \\\n  " + word;
-    empty_rules += word + ":\n";
+    // To Make, these would begin an assignment and a pattern rule.
+    if (word.find_first_of("=%") == std::string::npos) empty_rules += word + ":\n";
   }
   rule += "\n\n" + empty_rules;
   outputs.insert(outputs.begin(), {path(), Bytes(rule.begin(), rule.end())});

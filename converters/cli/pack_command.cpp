@@ -45,6 +45,15 @@ bool Holds(const fs::path& path, ByteView bytes) {
   return old && std::ranges::equal(*old, bytes);
 }
 
+/// What "pack -o *.model.json" would write over.
+bool IsOtherAsset(const fs::path& path) {
+  const converters::FileFormat* format = converters::FormatOfPath(path);
+  std::error_code error;
+  Diagnostics ignored;
+  return format != nullptr && !format->is_pack() && fs::is_regular_file(path, error) &&
+         !Pack::Open(path, ignored);
+}
+
 class PackCommand final : public Command {
  public:
   [[nodiscard]] std::string_view name() const override { return "pack"; }
@@ -66,6 +75,10 @@ class PackCommand final : public Command {
 
   void Run(Session& session) override {
     CheckHeaderOptions();
+    if (const fs::path output = OutputPath(output_); IsOtherAsset(output)) {
+      return session.diagnostics().Add(
+          FileError(output, "cannot write: it is not a pack; give -o a name that ends in .ebpack"));
+    }
     session.load_options().require_textures = true;
     session.load_options().images = std::make_shared<ImageCache>();
     if (watch_) return Watch(session);

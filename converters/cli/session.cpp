@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <new>
 #include <system_error>
@@ -12,6 +14,7 @@
 #include <utility>
 
 #include "emberbox/converters/export.h"
+#include "emberbox/converters/names.h"
 #include "emberbox/internal/json.h"
 #include "emberbox/internal/text.h"
 #include "ordered_work.h"
@@ -29,7 +32,45 @@ std::string ToJsonLine(const Diagnostic& diagnostic) {
                    {"message", diagnostic.message}});
 }
 
+#ifdef SIGHUP
+constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP};
+#else
+constexpr std::array kStopSignals{SIGINT, SIGTERM};
+#endif
+
+std::atomic<int> held_signal = 0;
+
+/// Holds back the signals that ask to stop, and raises the last of them when it goes.
+class SignalHold {
+ public:
+  SignalHold() {
+    for (std::size_t i = 0; i < kStopSignals.size(); ++i) {
+      before_[i] = std::signal(kStopSignals[i], [](int signal) { held_signal = signal; });
+    }
+  }
+  SignalHold(const SignalHold&) = delete;
+  SignalHold& operator=(const SignalHold&) = delete;
+
+  ~SignalHold() {
+    for (std::size_t i = 0; i < kStopSignals.size(); ++i) std::signal(kStopSignals[i], before_[i]);
+    if (const int signal = held_signal.exchange(0)) std::raise(signal);
+  }
+
+ private:
+  std::array<void (*)(int), kStopSignals.size()> before_{};
+};
+
 }  // namespace
+
+std::filesystem::path OutputPath(const std::string& argument) {
+  if (argument == "-") throw UsageError("an output must be a file, not standard output");
+  return PathFromUtf8(argument);
+}
+
+bool WriteUninterrupted(std::span<const OutputFile> files, Diagnostics& diagnostics) {
+  const SignalHold hold;
+  return WriteFiles(files, diagnostics);
+}
 
 std::string Describe(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
@@ -106,8 +147,13 @@ bool Session::Write(std::span<const OutputFile> files,
   if (replaces) {
     for (const auto& input : std::set(inputs.begin(), inputs.end())) protected_files.Add(input);
   }
-  for (const OutputFile& file : files) protected_files.CheckOutput(file.path, pending_);
-  const bool written = !failed() && WriteFiles(files, pending_);
+  std::set<std::filesystem::path> targets;
+  for (const OutputFile& file : files) {
+    protected_files.CheckOutput(file.path, pending_);
+    if (!targets.insert(converters::FileIdentity(file.path)).second)
+      pending_.Add(FileError(file.path, "cannot write: two of the outputs have this name"));
+  }
+  const bool written = !failed() && WriteUninterrupted(files, pending_);
   Flush();
   return written;
 }

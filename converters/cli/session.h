@@ -82,6 +82,13 @@ class Session {
   std::size_t warnings_ = 0;
 };
 
+/// The value of an option that names an output. Throws UsageError for "-".
+[[nodiscard]] std::filesystem::path OutputPath(const std::string& argument);
+
+/// WriteFiles, with any request to stop held back until it is done, so that no temporary file
+/// stays and the files fit together. For one thread at a time.
+bool WriteUninterrupted(std::span<const OutputFile> files, Diagnostics& diagnostics);
+
 /// What went wrong, for a message.
 [[nodiscard]] std::string Describe(const std::exception& error);
 

@@ -17,6 +17,8 @@
 #include <system_error>
 
 #include "emberbox/internal/files.h"
+#include "emberbox/internal/source.h"
+#include "emberbox/internal/spelling.h"
 #include "emberbox/internal/text.h"
 #include "import/import_tools.h"
 #include "import/neighbours.h"
@@ -37,6 +39,17 @@ fs::path PathBeside(std::string name) {
 
 namespace {
 
+std::string LowerExtension(const fs::path& path) { return ToLower(PathToUtf8(path.extension())); }
+
+/// Assimp takes a byte order mark for part of an OBJ's first line, and reads no UTF-16.
+Result<Bytes> ReadForAssimp(const fs::path& path) {
+  Result<Bytes> bytes = ReadFile(path);
+  if (!bytes || (LowerExtension(path) != ".obj" && LowerExtension(path) != ".mtl")) return bytes;
+  Diagnostics ignored;
+  const Source source(path, AsText(*bytes), ignored);
+  return Bytes(source.text().begin(), source.text().end());
+}
+
 /// Shows Assimp the input's folder and nothing else.
 class FolderSystem final : public Assimp::IOSystem {
  public:
@@ -51,9 +64,9 @@ class FolderSystem final : public Assimp::IOSystem {
     const fs::path path = Resolve(name);
     report_.files.insert(PathToUtf8(path));
     auto [file, is_new] = contents_.try_emplace(path);
-    if (is_new) file->second = ReadFile(folder_ / path);
+    if (is_new) file->second = ReadForAssimp(folder_ / path);
     if (file->second) return new Assimp::MemoryIOStream(file->second->data(), file->second->size());
-    if (path.extension() == ".mtl" && !missed_materials_) {
+    if (LowerExtension(path) == ".mtl" && !missed_materials_) {
       missed_materials_ = true;
       report_.warnings.insert(
           fmt::format("the material file {} cannot be found", Quote(PathToUtf8(path))));
@@ -71,7 +84,10 @@ class FolderSystem final : public Assimp::IOSystem {
 
  private:
   [[nodiscard]] fs::path Resolve(const char* name) const {
-    return input_ == name ? input_ : PathBeside(name);
+    if (input_ == name) return input_;
+    const fs::path path = PathBeside(name);
+    const std::optional<fs::path> found = FindIgnoringCase(folder_, path);
+    return found ? found->lexically_relative(folder_) : path;
   }
 
   fs::path folder_;

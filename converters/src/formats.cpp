@@ -107,7 +107,7 @@ constexpr auto kFormats = std::to_array<FileFormat>({
      .extension = ".jem",
      .kind = AssetKind::kModel,
      .recognize = java::RecognizeJem,
-     .read = java::ReadJem,
+     .read_source = java::ReadJem,
      .other_extensions = kJemPart},
     {"java", "Java block or item model", ".java.json", AssetKind::kModel, java::RecognizeBlock,
      java::ReadBlock},

@@ -11,6 +11,7 @@
 
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/files.h"
+#include "emberbox/internal/spelling.h"
 #include "emberbox/internal/text.h"
 #include "import/neighbours.h"
 #include "origin.h"
@@ -168,7 +169,7 @@ class Finder {
     if (entries.empty()) entries.emplace_back();
     for (const std::string& entry : entries) {
       inputs_.assets.push_back({.path = path,
-                                .name = entries.size() > 1 ? name + "/" + entry : name,
+                                .name = ToUtf8(name) + (entries.size() > 1 ? "/" + entry : ""),
                                 .format = &format,
                                 .entry = entry});
     }

@@ -16,6 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Saving through a link replaces its target, which need not exist yet.
+fs::path FollowLinks(fs::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code error;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
 /// A file that is written but not yet in place. It is removed unless Commit succeeds.
 class PendingFile {
  public:
@@ -30,15 +40,19 @@ class PendingFile {
 
   Result<> Write(const OutputFile& file) {
     std::error_code error;
-    // Replacing a link's target, not the link, is what saving through it means.
-    target_ = fs::is_symlink(file.path, error) ? fs::weakly_canonical(file.path, error) : file.path;
-    const fs::file_status existing = fs::status(file.path, error);
-    if (fs::is_directory(existing)) return Failure("it is a folder");
-    if (fs::is_other(existing)) return Failure("it is not an ordinary file");
+    target_ = FollowLinks(file.path);
     if (target_.has_parent_path()) {
       fs::create_directories(target_.parent_path(), error);
       if (error) return Failure(error.message());
     }
+    // Whatever would stop Commit must show now, before any other file is replaced.
+    const fs::file_status existing = fs::status(target_, error);
+    if (!fs::status_known(existing)) return Failure(error.message());
+    if (fs::is_directory(existing)) return Failure("it is a folder");
+    if (fs::is_other(existing)) return Failure("it is not an ordinary file");
+    if (fs::exists(existing) &&
+        (existing.permissions() & fs::perms::owner_write) == fs::perms::none)
+      return Failure("it is read-only");
     const fs::path temporary =
         target_.parent_path() / fmt::format(".emberbox-{:08x}.tmp", std::random_device()());
     if (Result<> written = platform::WriteNewFile(temporary, file.bytes); !written) return written;

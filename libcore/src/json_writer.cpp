@@ -4,13 +4,14 @@
 #include <iterator>
 
 #include "emberbox/internal/json.h"
+#include "emberbox/internal/spelling.h"
 
 namespace emberbox {
 namespace {
 
 void WriteString(std::string_view text, std::string& out) {
   out += '"';
-  for (const char c : text) {
+  for (const char c : ToUtf8(text)) {  // A file name can be any bytes.
     if (c == '"' || c == '\\') {
       out += {'\\', c};
     } else if (c == '\n') {

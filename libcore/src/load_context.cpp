@@ -9,6 +9,7 @@
 #include "emberbox/internal/image.h"
 #include "emberbox/internal/image_cache.h"
 #include "emberbox/internal/limits.h"
+#include "emberbox/internal/spelling.h"
 #include "emberbox/internal/text.h"
 #include "emberbox/internal/unsaved_files.h"
 #include "platform/system.h"
@@ -71,6 +72,62 @@ std::vector<std::string> NamesIn(const fs::path& folder) {
   return names;
 }
 
+/// Whether `text` starts with a character that NFD splits off: an accent (U+0300 to U+036F), a
+/// part of a Hangul syllable (U+1100 to U+11FF) or a kana's voicing mark (U+3099, U+309A).
+bool StartsWithSplitMark(std::string_view text) {
+  return (text >= "\xCC\x80" && text < "\xCD\xB0") || (text >= "\xE1\x84" && text < "\xE1\x88") ||
+         text.starts_with("\xE3\x82\x99") || text.starts_with("\xE3\x82\x9A");
+}
+
+/// What NFC and NFD have in common, which is the ASCII characters with no accent, and whether
+/// `name` is in NFD.
+std::pair<std::string, bool> Skeleton(std::string_view name) {
+  std::string plain;
+  bool is_split = false;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool has_mark = StartsWithSplitMark(name.substr(i + 1));
+    is_split |= has_mark;
+    if (!has_mark && static_cast<unsigned char>(name[i]) < 0x80) plain += name[i];
+  }
+  return {plain, is_split};
+}
+
+/// Names that differ only in their Unicode form look the same, so "did you mean" would not help.
+std::string OtherFormHint(std::string_view name, std::span<const std::string> candidates) {
+  if (std::ranges::none_of(name, [](unsigned char c) { return c >= 0x80; })) return {};
+  const auto [plain, is_split] = Skeleton(name);
+  const auto other = std::ranges::find(candidates, std::pair(plain, !is_split), Skeleton);
+  if (other == candidates.end()) return {};
+  return fmt::format("; if it is {}, that file's name is in Unicode form {} and this is in {}",
+                     Quote(*other), is_split ? "NFC" : "NFD", is_split ? "NFD" : "NFC");
+}
+
+/// A hint from the files that are where `reference` points.
+std::string NearFile(const Json& reference, const fs::path& shipped, const ShippedKind& kind) {
+  const bool is_shipped = reference.string().starts_with(kShippedPrefix);
+  const fs::path wanted =
+      (is_shipped ? shipped / kind.folder : FolderOf(reference)) / ReferencedPath(reference);
+  std::vector<std::string> names = NamesIn(wanted.parent_path());
+  for (std::string& name : names) {
+    if (is_shipped && name.ends_with(kind.suffix)) name.resize(name.size() - kind.suffix.size());
+  }
+  const std::string name = PathToUtf8(wanted.filename());
+  const std::string hint = OtherFormHint(name, names);
+  return hint.empty() ? DidYouMean(name, names) : hint;
+}
+
+bool CheckVersion(const Json& definition, int version, Diagnostics& diagnostics) {
+  const Json& given = definition["version"];
+  if (given.number() <= version) return true;
+  diagnostics.Error(given.span(),
+                    fmt::format("this file is of version {}, and this Emberbox reads up to version "
+                                "{}; use a newer Emberbox",
+                                given.number(), version));
+  return false;
+}
+
+}  // namespace
+
 std::optional<fs::path> FindIgnoringCase(fs::path folder, const fs::path& relative) {
   std::error_code error;
   for (const fs::path& step : relative) {
@@ -85,30 +142,6 @@ std::optional<fs::path> FindIgnoringCase(fs::path folder, const fs::path& relati
   }
   return fs::is_regular_file(folder, error) ? std::optional(folder) : std::nullopt;
 }
-
-/// A hint from the files that are where `reference` points.
-std::string NearFile(const Json& reference, const fs::path& shipped, const ShippedKind& kind) {
-  const bool is_shipped = reference.string().starts_with(kShippedPrefix);
-  const fs::path wanted =
-      (is_shipped ? shipped / kind.folder : FolderOf(reference)) / ReferencedPath(reference);
-  std::vector<std::string> names = NamesIn(wanted.parent_path());
-  for (std::string& name : names) {
-    if (is_shipped && name.ends_with(kind.suffix)) name.resize(name.size() - kind.suffix.size());
-  }
-  return DidYouMean(PathToUtf8(wanted.filename()), names);
-}
-
-bool CheckVersion(const Json& definition, int version, Diagnostics& diagnostics) {
-  const Json& given = definition["version"];
-  if (given.number() <= version) return true;
-  diagnostics.Error(given.span(),
-                    fmt::format("this file is of version {}, and this Emberbox reads up to version "
-                                "{}; use a newer Emberbox",
-                                given.number(), version));
-  return false;
-}
-
-}  // namespace
 
 LoadContext::LoadContext(LoadOptions options, Diagnostics& diagnostics, Importer importer)
     : options_(std::move(options)), diagnostics_(&diagnostics), importer_(std::move(importer)) {}
@@ -249,7 +282,7 @@ TexturePtr LoadContext::Decode(const Json& reference, ByteView file, std::string
 }
 
 TexturePtr LoadContext::LoadTexture(const Json& reference) {
-  std::string name = PathToUtf8(ReferencedPath(reference).stem());
+  std::string name = ToUtf8(PathToUtf8(ReferencedPath(reference).stem()));
   if (const Bytes* embedded = FindEmbedded(reference)) {
     TexturePtr& texture = embedded_textures_[embedded];
     if (!texture) texture = Decode(reference, *embedded, std::move(name));

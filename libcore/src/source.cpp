@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "emberbox/internal/spelling.h"
 #include "emberbox/internal/text.h"
 
 namespace emberbox {
@@ -76,6 +77,11 @@ Source::LineColumn Advance(Source::LineColumn at, std::string_view text, std::si
 }
 
 }  // namespace
+
+std::string ToUtf8(std::string_view bytes) {
+  return FindInvalidUtf8(bytes) == std::string_view::npos ? std::string(bytes)
+                                                          : FromWindows1252(bytes);
+}
 
 Source::Source(std::filesystem::path path, std::string_view bytes, Diagnostics& diagnostics)
     : path_(std::move(path)) {

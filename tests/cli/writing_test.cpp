@@ -34,6 +34,54 @@ TEST_F(Convert, AFullDiskLeavesEarlierOutputIntact) {
   EXPECT_EQ(Succeed("ls -A out; cat out/*"), "x.obj\nearlier");
 }
 
+TEST_F(Convert, AnOutputThatCannotBeReplacedStopsTheOthersToo) {
+  folder_.Write("out/x.glb", "earlier");
+  const std::string line = "emberbox convert boar.model.json --depfile out/x.d -o out/";
+  EXPECT_TRUE(Fails("chmod a-w out/x.glb; " + line + "x.glb", 1, "it is read-only"));
+  EXPECT_TRUE(Fails(line + std::string(300, 'x') + ".glb", 1, "cannot write"));
+  EXPECT_EQ(Succeed("ls -A out; cat out/*"), "x.glb\nearlier");
+}
+
+TEST_F(Convert, AReadOnlyFolderIsAClearError) {
+  if (Succeed("id -u") == "0\n") GTEST_SKIP() << "root can write to any folder";
+  folder_.Write("out/x.glb", "earlier");
+  EXPECT_TRUE(Fails("chmod a-w out; emberbox convert boar.model.json -o out/x.glb", 1,
+                    "out/x.glb: error: cannot write: Permission denied"));
+  EXPECT_EQ(Succeed("chmod u+w out; cat out/*"), "earlier");
+}
+
+TEST_F(Convert, AskedToStopItLeavesOnlyWholeSetsOfFiles) {
+  for (int i = 0; i < 200; ++i)
+    folder_.Write("in/" + std::to_string(i) + ".model.json", Read("boar.model.json"));
+  for (int run = 0; run < 3; ++run) {
+    EXPECT_EQ(Succeed(R"(rm -rf out; emberbox convert in -o out --to obj > /dev/null &
+      while [ ! -e out/0.obj ] && kill -0 $!; do :; done; kill $!; wait
+      ls -A out | sed -e 's/\.obj$//' -e 's/\.mtl$//' | sort | uniq -u)"),
+              "");
+  }
+}
+
+TEST_F(Convert, OutputsCannotShareANameOrBeStandardOutput) {
+  const std::string line = "emberbox convert boar.model.json -o ";
+  EXPECT_TRUE(Fails(line + "x.obj --depfile x.mtl", 1, "two of the outputs have this name"));
+  EXPECT_TRUE(Fails(line + "out --to obj --depfile out/boar.mtl", 1, "--depfile has this name"));
+  EXPECT_TRUE(Fails(line + "- --to obj", 2, "not standard output"));
+  EXPECT_EQ(Succeed("ls -A"), "boar.model.json\nfountain.fx.json\n");
+}
+
+TEST_F(Convert, OddNamesStayText) {
+  const std::string odd = R"("a\nf 1 1 1\r#\"]] error() --[[\\\u0000")";
+  folder_.Write("m.model.json", R"({"materials": {)" + odd + R"(: {}}, "parts": [{"name": )" + odd +
+                                    R"(, "material": )" + odd +
+                                    R"(, "boxes": [{"size": [1, 1, 1]}]}]})");
+  folder_.Write("e.fx.json", R"({"emitters": [{"spawn": {"rate": 4}, "name": )" + odd + "}]}");
+  Succeed("emberbox convert m.model.json -o x.obj");
+  const std::string word = "a_f_1_1_1______error___--____\n";
+  EXPECT_EQ(Succeed("cat x.obj x.mtl | grep -a error"),
+            "o " + word + "usemtl " + word + "newmtl " + word);
+  Succeed("emberbox convert e.fx.json -o x.lua && emberbox check x.lua");
+}
+
 TEST_F(Convert, StrictWritesNothingAfterAWarning) {
   folder_.Write("m.model.json", kTextured);
   EXPECT_TRUE(Fails("emberbox convert m.model.json -o x.glb --strict", 1, "cannot be found"));
@@ -153,6 +201,24 @@ in:
 in/sub:
 in/sub/a\ \#1\ $$x.model.json:
 )");
+}
+
+TEST_F(PackFiles, NoNameBecomesACommandOrAnAssignmentInADepfile) {
+  const std::string line = "emberbox pack in -o x.ebpack --depfile x.d";
+  folder_.Write("in/CC=a.model.json", "{}");
+  Succeed(line);
+  EXPECT_EQ(Read("x.d"), "x.ebpack: \\\n  in \\\n  in/CC=a.model.json\n\nin:\n");
+  for (const std::string name : {"a;b", "a|b", "a\tb", "a\nb", "a\\ b"}) {
+    const auto file = folder_.Write("in/" + name + ".model.json", "{}");
+    EXPECT_TRUE(Fails(line, 1, "a depfile cannot hold it")) << name;
+    remove(file);
+  }
+}
+
+TEST_F(PackFiles, AForgottenOutputNameCostsNoSource) {
+  const std::string before = Read("boar.model.json");
+  EXPECT_TRUE(Fails("emberbox pack -o *.json", 1, "it is not a pack"));
+  EXPECT_EQ(Read("boar.model.json"), before);
 }
 
 TEST_F(PackFiles, ADamagedPackIsRefused) {

@@ -1,5 +1,9 @@
 #include "emberbox/internal/files.h"
 
+#include <sys/resource.h>
+
+#include <csignal>
+
 #include "emberbox/internal/image.h"
 #include "support/support.h"
 
@@ -36,6 +40,27 @@ TEST(Files, SavingThroughALinkKeepsTheLink) {
   EXPECT_TRUE(WriteFiles(std::vector<OutputFile>{{folder / "link", {'n'}}}, diagnostics));
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
   EXPECT_EQ(ReadText(folder / "real"), "n");
+
+  fs::create_symlink("unborn", folder / "dangling");
+  EXPECT_TRUE(WriteFiles(std::vector<OutputFile>{{folder / "dangling", {'n'}}}, diagnostics));
+  EXPECT_EQ(ReadText(folder / "unborn"), "n");
+}
+
+TEST(FilesDeathTest, AKillHalfWayThroughLeavesEveryOldFileWhole) {
+  const TempFolder folder;
+  const std::vector<OutputFile> files{{folder.Write("a", "old"), {'n'}},
+                                      {folder.Write("b", "old"), Bytes(8192, 'n')}};
+  const auto die_writing = [&] {
+    const rlimit none{0, 0};
+    const rlimit half{4096, 4096};
+    setrlimit(RLIMIT_CORE, &none);
+    setrlimit(RLIMIT_FSIZE, &half);
+    std::signal(SIGXFSZ, SIG_DFL);
+    Diagnostics diagnostics;
+    WriteFiles(files, diagnostics);
+  };
+  EXPECT_EXIT(die_writing(), ::testing::KilledBySignal(SIGXFSZ), "");
+  EXPECT_EQ(ReadText(folder / "a") + ReadText(folder / "b"), "oldold");
 }
 
 TEST(Files, ReadingRefusesFoldersAndWhatIsTooLarge) {
@@ -55,6 +80,16 @@ TEST(Images, GreyBecomesRgbaAndBadOnesAreRefused) {
   EXPECT_TRUE(Contains(DecodeImage(AsBytes(Png(8193, 1)), "").error(), "the limit is 8192 a side"));
   EXPECT_TRUE(Contains(DecodeImage(AsBytes(Png(64, 64).substr(0, 60)), "").error(), "damaged"));
   EXPECT_TRUE(Contains(DecodeImage(AsBytes("not an image"), "").error(), "it is not a PNG"));
+}
+
+TEST(Images, PaletteAnd16BitPngsBecomeRgba) {
+  // Each has an opaque orange pixel and a half-transparent blue one.
+  for (const std::string name : {"palette.png", "deep.png"}) {
+    const Texture image =
+        DecodeImage(AsBytes(ReadText(SourcePath("tests/data/" + name))), "").value();
+    EXPECT_EQ(Bytes(image.rgba.begin(), image.rgba.end()),
+              (Bytes{255, 128, 0, 255, 0, 64, 255, 128}));
+  }
 }
 
 TEST(LoadContext, FindsTexturesAsPeopleNameThem) {

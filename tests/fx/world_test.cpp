@@ -218,6 +218,16 @@ struct NonsenseHost : Host {
   [[nodiscard]] std::optional<Placement> FindObject(std::uint32_t /*id*/) const override {
     return Placement{{kNan, 0, 0}};
   }
+  void FindMedium(std::string_view /*medium*/, std::span<const Position> /*points*/,
+                  std::span<std::uint8_t> inside) const override {
+    for (std::size_t i = 0; i < inside.size(); i += 2) inside[i] = 255;
+  }
+  [[nodiscard]] std::optional<Tile> FindTile(const TileId& /*tile*/) const override {
+    constexpr auto kBad = static_cast<float>(kNan);
+    return Tile{&texture, {kBad, -1e38F, 1e38F, kBad}, {kBad, -1, 1e38F, 1}};
+  }
+
+  Texture texture;
 };
 
 TEST(Nonsense, DoesNotPoisonOtherInstances) {
@@ -237,6 +247,32 @@ TEST(Nonsense, DoesNotPoisonOtherInstances) {
   EXPECT_TRUE(std::isfinite(playing.world.LiveBounds().max[0]));
   playing.world.Advance(1e300);
   EXPECT_EQ(playing.world.time(), 60.5);
+}
+
+TEST(Nonsense, RunawaysOfEveryLookLeaveTheirNeighbourAsItIsAlone) {
+  const NonsenseHost host;
+  const EffectPtr calm = MakeEmitter(R"("spawn": {"rate": 60}, "init": {"speed": 1})");
+  Playing playing(calm, &host);
+  playing.world.Spawn(Everything(), {.velocity = {3e38F, 0, 0}, .power = 3e38F, .scale = 3e38F});
+  playing.world.Spawn(Everything(), {.placement = {{1e300, 0, -1e300}}});
+  for (const std::string look : {R"("blend": "alpha")", R"("ribbon": {})", R"("trail": {})",
+                                 R"("stretch": 1)", R"("light": {})", R"("tile": {"id": 1})"}) {
+    // Speeds overflow within a few steps, and infinity less infinity is NaN.
+    playing.world.Spawn(MakeEmitter(
+        R"("spawn": {"rate": 600}, "init": {"speed": 1e30}, "shape": {"type": "sphere"},
+           "motion": {"damping": 1e30, "forces": [{"type": "attractor"}, {"type": "curl"}]},
+           "look": {)" +
+        look + "}"));
+  }
+  ParticleDrawList list;
+  for (int frame = 0; frame < 16; ++frame) {
+    playing.world.Advance(1 / 32.0);
+    EXPECT_LE(playing.world.Draw({}, list), playing.world.particle_count());
+  }
+  const auto alone = Playing(calm, &host).At(0.5);
+  const auto among = playing.world.Particles(playing.handle);
+  ASSERT_EQ(among.size(), alone.size());
+  for (std::size_t i = 0; i < alone.size(); ++i) EXPECT_EQ(among[i].position, alone[i].position);
 }
 
 TEST(Nonsense, DamagedBytesAreRefusedOrPlaySafely) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "emberbox/internal/model_io.h"
 #include "emberbox/internal/random.h"
@@ -151,6 +152,21 @@ TEST(Instances, ACopyIsACheckpoint) {
 Bytes BytesOf(const Model& model) {
   const ByteView bytes = ModelBytes(model);
   return {bytes.begin(), bytes.end()};
+}
+
+TEST(Instances, SurviveNonsenseTimesAndOverflow) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  Actor actor(R"({"parts": [{"name": "a"}], "animations": {"wave": {
+      "length": 1, "loop": true, "events": [{"time": 0.5, "name": "half"}],
+      "parts": {"a": {"pos": ["q.anim_time", "math.exp(q.life_time) ", 0]}}}}})");
+  actor.Play("wave").Advance(0.25);
+for (const double seconds : {std::nan(""), -1.0, -kInfinity}) actor.Advance(seconds);
+EXPECT_EQ(actor.Part("a").pos[0], 0.25F);
+for (const double seconds : {1e6, 1e300, kInfinity}) {
+  actor.Advance(seconds);
+  for (const float value : actor.Point("a", {1, 1, 1})) EXPECT_TRUE(std::isfinite(value));
+}
+EXPECT_EQ(actor.Seek(0.25).Part("a").pos[0], 0.25F);
 }
 
 TEST(Bytes, DoNotDependOnThePathAndOpenAnywhere) {

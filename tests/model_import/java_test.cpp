@@ -7,6 +7,7 @@ using Jem = ImportTest;
 using JavaBlock = ImportTest;
 
 TEST_F(Jem, TopPartsAndSubmodelsArePlacedByTheirOwnRules) {
+  folder_.Write("a.png", Png(32, 32));
   const Opened jem = Import("a.jem", R"({"textureSize": [32, 32], "models": [
     {"part": "head", "invertAxis": "xy", "translate": [-1, -20, 3], "mirrorTexture": "u",
      "boxes": [{"coordinates": [0, 20, -4, 2, 3, 4], "textureOffset": [0, 0]}],

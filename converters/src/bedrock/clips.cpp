@@ -174,6 +174,9 @@ class ClipImporter {
   [[nodiscard]] Json Value(const Json& given) const {
     const Json& value = given.Has("vector") ? given["vector"] : given;
     if (value.is_number() || value.is_string()) return Expression(value);
+    for (const Json& axis : value.items()) {
+      if (axis.is_null()) Warning(axis.span(), "null is read as 0");
+    }
     Json axes = Json(Json::Array(3, 0)).At(value.span());
     if (value[0].is_object()) {
       // The oldest files turn about named axes: [{"y": "q.target_y_rotation"}].

@@ -65,6 +65,11 @@ void FieldReader::ReadVector(const Json& value, std::string_view name,
   }
   for (std::size_t i = 0; i < out.size(); ++i) {
     if (!value[i].ToNumber()) Mismatch(value[i], name, "numbers");
+    if (value[i].is_null()) {
+      // JavaScript writes NaN so, and the tools themselves go on reading such files.
+      diagnostics_->Warning(value[i].span(),
+                            fmt::format("null in {} is read as {}", Quote(name), out[i]));
+    }
     out[i] = value[i].number(out[i]);
   }
 }

@@ -5,6 +5,8 @@
 
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/files.h"
+#include "emberbox/internal/spelling.h"
+#include "emberbox/internal/text.h"
 #include "import/import_tools.h"
 #include "import/neighbours.h"
 
@@ -14,11 +16,29 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path WithExtension(std::string_view path, std::string_view extension) {
-  return PathFromUtf8(path).concat(path.ends_with(extension) ? "" : extension);
+  std::string text(path);
+  std::ranges::replace(text, '\\', '/');
+  return PathFromUtf8(text).concat(ToLower(text).ends_with(extension) ? "" : extension);
 }
 
 bool StaysBelow(std::string_view path) {
-  return IsRelativePath(path) && std::ranges::count(PathFromUtf8(path), fs::path("..")) == 0;
+  return IsRelativePath(path) && std::ranges::count(WithExtension(path, ""), fs::path("..")) == 0;
+}
+
+/// The first of `folders` that has `file`, other than `except`. An image may also differ in letter
+/// case. Models may not, since most bases are in no folder, and each miss would list them all.
+std::optional<fs::path> FindIn(std::span<const fs::path> folders, const fs::path& file,
+                               const fs::path& except = {}) {
+  for (const fs::path& folder : folders) {
+    fs::path path = folder / file;
+    if (IsRegularFile(path) && (except.empty() || FileIdentity(path) != FileIdentity(except)))
+      return path;
+  }
+  if (!IsImagePath(file)) return std::nullopt;
+  for (const fs::path& folder : folders) {
+    if (std::optional<fs::path> path = FindIgnoringCase(folder, file)) return path;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -55,11 +75,7 @@ std::optional<fs::path> AssetFolders::Find(std::string_view location, std::strin
     folders.insert(folders.end(),
                    {root / "assets" / PathFromUtf8(space), root / PathFromUtf8(space), root});
   }
-  for (const fs::path& folder : folders) {
-    fs::path path = folder / kind / WithExtension(location, extension);
-    if (IsRegularFile(path)) return path;
-  }
-  return std::nullopt;
+  return FindIn(folders, kind / WithExtension(location, extension));
 }
 
 std::optional<fs::path> AssetFolders::FindLoose(std::string_view location,
@@ -69,10 +85,7 @@ std::optional<fs::path> AssetFolders::FindLoose(std::string_view location,
   for (const std::string_view name :
        {location.substr(location.find(':') + 1), LastPathStep(location)}) {
     if (!StaysBelow(name)) continue;
-    for (const fs::path& folder : folders) {
-      fs::path path = folder / WithExtension(name, extension);
-      if (IsRegularFile(path) && FileIdentity(path) != FileIdentity(file_)) return path;
-    }
+    if (auto path = FindIn(folders, WithExtension(name, extension), file_)) return path;
   }
   return std::nullopt;
 }

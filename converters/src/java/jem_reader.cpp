@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "emberbox/converters/formats.h"
 #include "emberbox/converters/names.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/limits.h"
@@ -39,12 +40,12 @@ constexpr auto kFileKeys =
 
 class JemImporter {
  public:
-  JemImporter(const Json& root, const fs::path& path, LoadContext& context)
+  JemImporter(const Json& root, const AssetSource& source, LoadContext& context)
       : root_(root),
-        path_(path),
+        source_(source),
         context_(context),
         read_(context.diagnostics()),
-        folders_(path, context.options()),
+        folders_(source.path, context.options()),
         size_(read_.Vector<2>(root["textureSize"], "textureSize", {64, 32})) {
     material_names_.Expect("default");
   }
@@ -54,7 +55,8 @@ class JemImporter {
     model.Set("version", 1);
     if (!root_["texture"].string().empty()) {
       model.Set("texture", FindTexture(root_["texture"]));
-    } else if (const std::optional<fs::path> image = FindImageFor(path_, {})) {
+    } else if (const std::optional<fs::path> image =
+                   FindImageFor(source_.path, source_.companions)) {
       model.Set("texture", PathFrom(root_.span(), *image));
     }
     model.Set("texSize", TidyList(size_));
@@ -69,6 +71,12 @@ class JemImporter {
                                       limits::kBoxes));
         break;
       }
+    }
+    if (needs_texture_ && !model.Has("texture")) {
+      Warning(root_.span(),
+              fmt::format("no texture is named, so it is white; put {} beside this file, or name "
+                          "an image after it when converting",
+                          Quote(NameOfFile(source_.path) + ".png")));
     }
     if (!materials_.is_null()) model.Set("materials", std::move(materials_));
     model.Set("parts", NestParts(std::move(parts_)));
@@ -187,6 +195,7 @@ class JemImporter {
       Warning(entry["mirrorTexture"].span(), "the mirroring of V is left out");
     }
     AddBoxes(entry, own.shift, part);
+    needs_texture_ |= own.material.empty() && part.Has("boxes");
     AddLocators(entry, own.shift, part);
     parts_.push_back({std::move(part), from.parent});
 
@@ -255,13 +264,14 @@ class JemImporter {
   }
 
   const Json& root_;
-  const fs::path& path_;
+  const AssetSource& source_;
   LoadContext& context_;
   FieldReader read_;
   AssetFolders folders_;
   Numbers<2> size_;
   std::vector<FlatPart> parts_;
   std::size_t boxes_ = 0;
+  bool needs_texture_ = false;  // Some box has no texture of its own.
   Json materials_;
   std::map<std::string, std::string> material_of_;  // By the texture as it is written.
   std::map<std::string, Json> bases_;
@@ -275,10 +285,10 @@ class JemImporter {
 
 bool RecognizeJem(const Json& content) { return content["models"][0].Has("part"); }
 
-std::optional<Json> ReadJem(const fs::path& path, LoadContext& context) {
+std::optional<Json> ReadJem(const AssetSource& source, LoadContext& context) {
   Diagnostics& diagnostics = context.diagnostics();
   const std::size_t errors = diagnostics.error_count();
-  const std::optional<Json> content = context.ReadJson(path, DuplicateKeys::kAllow);
+  const std::optional<Json> content = context.ReadJson(source.path, DuplicateKeys::kAllow);
   if (!content) return std::nullopt;
   if (std::ranges::none_of(std::array{"models", "boxes", "sprites", "submodel", "submodels"},
                            [&](const char* key) { return content->Has(key); })) {
@@ -286,7 +296,7 @@ std::optional<Json> ReadJem(const fs::path& path, LoadContext& context) {
                       R"(this is not an OptiFine model, which has "models" or "boxes")");
     return std::nullopt;
   }
-  return Finish(JemImporter(*content, path, context).Import(), errors, diagnostics);
+  return Finish(JemImporter(*content, source, context).Import(), errors, diagnostics);
 }
 
 }  // namespace emberbox::converters::java

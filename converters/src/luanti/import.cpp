@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/luanti_translation.h"
+#include "emberbox/internal/spelling.h"
 #include "emberbox/internal/text.h"
 #include "luanti/luanti.h"
 #include "luanti/script.h"
@@ -22,13 +24,17 @@ std::optional<Media> FindMedia(const Json& name, LoadContext& context) {
   const fs::path folder = name.span().source->path().parent_path();
   std::string file = name.string();
   if (file.find('.') == std::string::npos) file += ".png";
-  std::string reference = file;
-  for (const char* prefix : {"", "textures/", "../textures/", "../../textures/"}) {
+  constexpr std::array kPlaces{"", "textures/", "../textures/", "../../textures/"};
+  auto place = std::ranges::find_if(kPlaces, [&](const char* prefix) {
     std::error_code error;
-    if (!fs::is_regular_file(folder / PathFromUtf8(prefix + file), error)) continue;
-    reference = prefix + file;
-    break;
+    return fs::is_regular_file(folder / PathFromUtf8(prefix + file), error);
+  });
+  if (place == kPlaces.end()) {
+    place = std::ranges::find_if(kPlaces, [&](const char* prefix) {
+      return FindIgnoringCase(folder, PathFromUtf8(prefix + file)).has_value();
+    });
   }
+  std::string reference = place != kPlaces.end() ? *place + file : file;
   const std::optional<fs::path> path = context.Find(Json(reference).At(name.span()), {});
   std::optional<Bytes> bytes = path ? context.ReadBytes(*path) : std::nullopt;
   if (!bytes) return std::nullopt;

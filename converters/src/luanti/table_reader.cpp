@@ -179,7 +179,11 @@ class Table {
       const Json& part = is_list             ? value[i]
                          : value.is_object() ? value[std::string(1, "xyz"[i])]
                                              : value;
-      if (!part.is_null()) Read(part, key, out[i]);
+      if (!part.is_null()) {
+        Read(part, key, out[i]);
+      } else if (is_list) {
+        diagnostics_.Warning(part.span(), fmt::format("null in {} is read as 0", Quote(key)));
+      }
     }
   }
 
