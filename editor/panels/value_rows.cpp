@@ -14,6 +14,9 @@
 namespace emberbox::editor {
 namespace {
 
+/// Qt would guess whether the words of a file are markup.
+QString TipOf(const QString& text) { return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped(); }
+
 constexpr int kWidestLabel = 124;
 
 /// Lets the wheel scroll the panel, unless the control has been clicked on.
@@ -90,7 +93,7 @@ void ValueRows::AddNumber(const Binding<double>& value, const NumberRange& range
   slider->setObjectName(value.name);
   slider->setOrientation(Qt::Horizontal);
   slider->setMinimumWidth(40);
-  slider->setToolTip(value.help);
+  slider->setToolTip(TipOf(value.help));
   const int row = AddLabel(value.name, value.help);
   grid_->addWidget(slider, row, 1);
   grid_->addWidget(field, row, 2);
@@ -119,7 +122,7 @@ void ValueRows::AddSwitch(const Binding<bool>& value) {
   auto* box = new QCheckBox;
   box->setObjectName(value.name);
   box->setAccessibleName(value.name);
-  box->setToolTip(value.help);
+  box->setToolTip(TipOf(value.help));
   grid_->addWidget(box, AddLabel(value.name, value.help), 1, 1, 2);
   connect(box, &QCheckBox::clicked, this, value.set);
   refreshers_.emplace_back([box, get = value.get] { box->setChecked(get()); });
@@ -128,7 +131,7 @@ void ValueRows::AddSwitch(const Binding<bool>& value) {
 void ValueRows::AddChoice(const Binding<int>& value, const QStringList& choices) {
   auto* box = new Calm<QComboBox>;
   box->setObjectName(value.name);
-  box->setToolTip(value.help);
+  box->setToolTip(TipOf(value.help));
   box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   box->addItems(choices);
   grid_->addWidget(box, AddLabel(value.name, value.help), 1, 1, 2);
@@ -140,7 +143,7 @@ void ValueRows::AddButton(const QString& text, const QString& help,
                           const std::function<void()>& press) {
   auto* button = new QPushButton(text);
   button->setObjectName(text);
-  button->setToolTip(help);
+  button->setToolTip(TipOf(help));
   grid_->setRowMinimumHeight(rows_++, 4);
   grid_->addWidget(button, rows_++, 0, 1, 3, Qt::AlignRight);
   connect(button, &QPushButton::clicked, this, press);

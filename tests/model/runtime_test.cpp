@@ -160,13 +160,13 @@ TEST(Instances, SurviveNonsenseTimesAndOverflow) {
       "length": 1, "loop": true, "events": [{"time": 0.5, "name": "half"}],
       "parts": {"a": {"pos": ["q.anim_time", "math.exp(q.life_time) ", 0]}}}}})");
   actor.Play("wave").Advance(0.25);
-for (const double seconds : {std::nan(""), -1.0, -kInfinity}) actor.Advance(seconds);
-EXPECT_EQ(actor.Part("a").pos[0], 0.25F);
-for (const double seconds : {1e6, 1e300, kInfinity}) {
-  actor.Advance(seconds);
-  for (const float value : actor.Point("a", {1, 1, 1})) EXPECT_TRUE(std::isfinite(value));
-}
-EXPECT_EQ(actor.Seek(0.25).Part("a").pos[0], 0.25F);
+  for (const double seconds : {std::nan(""), -1.0, -kInfinity}) actor.Advance(seconds);
+  EXPECT_EQ(actor.Part("a").pos[0], 0.25F);
+  for (const double seconds : {1e6, 1e300, kInfinity}) {
+    actor.Advance(seconds);
+    for (const float value : actor.Point("a", {1, 1, 1})) EXPECT_TRUE(std::isfinite(value));
+  }
+  EXPECT_EQ(actor.Seek(0.25).Part("a").pos[0], 0.25F);
 }
 
 TEST(Bytes, DoNotDependOnThePathAndOpenAnywhere) {
