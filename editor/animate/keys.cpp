@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "document/rewrite.h"
@@ -190,12 +191,12 @@ KeySet MoveKeys(Definition& definition, const std::string& clip, const KeySet& k
 }
 
 void DeleteKeys(Definition& definition, const std::string& clip, const KeySet& keys) {
-  for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
-    const JsonPath lane = PathOf(clip, key->lane);
-    const bool exists = IsFormula(definition.Get(lane)) == (key->index == KeyRef::kFormula);
-    if (!exists || !definition.Remove(PathOf(clip, *key))) continue;
+  for (const auto& key : std::views::reverse(keys)) {
+    const JsonPath lane = PathOf(clip, key.lane);
+    const bool exists = IsFormula(definition.Get(lane)) == (key.index == KeyRef::kFormula);
+    if (!exists || !definition.Remove(PathOf(clip, key))) continue;
     if (definition.Get(lane).items().empty()) definition.Remove(lane);
-    if (definition.Get(lane.Parent()).members().empty() && !key->lane.is_events())
+    if (definition.Get(lane.Parent()).members().empty() && !key.lane.is_events())
       definition.Remove(lane.Parent());
   }
 }

@@ -214,6 +214,7 @@ class PosePanel final : public Panel {
   void Set(int row, int axis, const Json& item, DragId drag) {
     const std::vector<Lane> lanes = LanesOfRow(row);
     if (lanes.empty()) return;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const Json typed = item;  // It may be the field's own value, which pausing changes.
     Posture posture = ReadPosture(*document(), lanes, HoldTime(*document()));
     std::erase_if(posture, [&](const auto& entry) {

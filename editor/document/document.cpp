@@ -61,6 +61,9 @@ JsonPath SubjectOf(const JsonPath& path) {
 
 Document::Document(Location location, LoadOptions options, std::optional<Draft> draft)
     : options_(std::move(options)), history_(std::make_unique<QUndoStack>()) {
+  // A large file is loaded on another thread, which all of its objects then leave together.
+  history_->setParent(this);
+  playback_.setParent(this);
   // So that an edit decodes no texture again.
   if (!options_.images) options_.images = std::make_shared<ImageCache>();
   storage_ = std::make_unique<Storage>(*this, std::move(location));

@@ -8,7 +8,7 @@ namespace emberbox::editor {
 
 namespace fs = std::filesystem;
 
-FileWatcher::FileWatcher() {
+FileWatcher::FileWatcher() : system_(this), pause_(this) {
   pause_.setSingleShot(true);
   pause_.setInterval(60);
   connect(&pause_, &QTimer::timeout, this, &FileWatcher::Settle);

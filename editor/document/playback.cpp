@@ -33,7 +33,7 @@ bool Takes(const Asset& asset, const std::pair<std::string, std::string>& settin
 
 }  // namespace
 
-Playback::Playback() {
+Playback::Playback() : ticker_(this), catch_up_(this), survey_(this) {
   ticker_.setTimerType(Qt::PreciseTimer);
   ticker_.setInterval(16);
   connect(&ticker_, &QTimer::timeout, this, &Playback::Tick);

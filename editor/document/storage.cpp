@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 
 Storage::Storage(Document& document, Location location)
     : document_(document), location_(std::move(location)) {
+  watcher_.setParent(&document);
   QObject::connect(&watcher_, &FileWatcher::Changed, &document, [this] { CheckDisk(); });
 }
 

@@ -26,6 +26,6 @@ namespace emberbox::editor {
 [[nodiscard]] Json FromFieldText(std::string_view text);
 
 /// The plainest valid value of a type: an object has just its required fields.
-[[nodiscard]] Json BlankValue(const format::Type& type);
+[[nodiscard]] Json BlankValue(const format::Type& unresolved);
 
 }  // namespace emberbox::editor

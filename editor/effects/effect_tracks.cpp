@@ -98,6 +98,7 @@ std::string EffectTracks::AddMark(Mark mark) {
 
 void EffectTracks::AddEmitter(const Document& document, const JsonPath& emitter,
                               std::size_t index) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
   const Json whole = document.Get(emitter);
   const Json& clock = whole["clock"];
   const Json& spawn = whole["spawn"];
@@ -162,6 +163,7 @@ void EffectTracks::AddAttachments(const Document& document) {
   }
   for (const std::string& name : document.definition().Names({"effects"})) {
     const JsonPath path{"effects", name};
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const Json worn = document.Get(path);
     const auto compiled = std::ranges::find(model->attachments(), name, &Attachment::name);
     const bool by_event = compiled != model->attachments().end() && compiled->by_event;

@@ -82,7 +82,7 @@ Json JsonOf(std::string_view text) {
 }
 
 std::optional<JsonPath> CurrentEmitter(const Document& document) {
-  const JsonPath path = document.current().First(2);
+  JsonPath path = document.current().First(2);
   if (path.size() < 2 || path.key(0) != "emitters" || !document.Get(path).is_object()) return {};
   return path;
 }

@@ -45,6 +45,7 @@ QListWidget* ListOf(const Diagnostics& losses) {
 void ExportTo(Shell& shell, Document& document, const converters::FileFormat& format,
               const QString& game) {
   const converters::ExportOptions options{.format = &format};
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
   const converters::OpenedAsset opened = document.opened();
   Diagnostics losses;
   const fs::path trial =

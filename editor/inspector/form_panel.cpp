@@ -10,12 +10,13 @@
 
 namespace emberbox::editor {
 
-FormPanel::FormPanel(const Controls& controls, FormOptions options, Subject subject, QString hint)
+FormPanel::FormPanel(const Controls& controls, FormOptions options, Subject subject,
+                     const QString& hint)
     : controls_(controls),
       options_(std::move(options)),
       subject_(std::move(subject)),
       scroll_(new QScrollArea),
-      hint_(new QLabel(std::move(hint))) {
+      hint_(new QLabel(hint)) {
   Stack(this)->addWidget(scroll_);
   scroll_->setFrameShape(QFrame::NoFrame);
   scroll_->setWidgetResizable(true);

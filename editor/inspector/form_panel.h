@@ -20,7 +20,8 @@ class FormPanel : public Panel {
   using Subject = std::function<std::optional<JsonPath>(const Document&)>;
 
   /// With no subject it shows the file's own fields.
-  FormPanel(const Controls& controls, FormOptions options, Subject subject = {}, QString hint = {});
+  FormPanel(const Controls& controls, FormOptions options, Subject subject = {},
+            const QString& hint = {});
 
  protected:
   [[nodiscard]] virtual Control* MakeForm(const Slot& slot) const;

@@ -55,8 +55,8 @@ class NodeMap {
   /// All that a locator carries is that locator.
   [[nodiscard]] JsonPath OfPart(std::uint32_t part) const;
   /// A layer's copy of a box is that box.
-  [[nodiscard]] JsonPath OfShape(std::uint32_t shape) const;
-  [[nodiscard]] JsonPath OfLocator(std::uint32_t locator) const;
+  [[nodiscard]] JsonPath OfShape(std::uint32_t index) const;
+  [[nodiscard]] JsonPath OfLocator(std::uint32_t index) const;
 
  private:
   const Definition& definition_;

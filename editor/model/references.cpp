@@ -204,7 +204,8 @@ std::string FreeAmong(const std::set<std::string>& names, const std::string& wan
   const std::string stem = wanted.substr(0, wanted.find_last_not_of("0123456789") + 1);
   // A number at the end would be the name of a copy.
   for (int number = 2; names.contains(name); ++number) {
-    name = repeats ? name + "_copy" : stem + std::to_string(number);
+    name = repeats ? name : stem;
+    name += repeats ? "_copy" : std::to_string(number);
   }
   return name;
 }

@@ -86,7 +86,7 @@ void DrawMirror(IconPen& pen) {
 void DrawAlpha(IconPen& pen) {
   pen.Outline(QRectF(2, 2, 12, 12));
   for (int cell = 0; cell < 9; cell += 2)
-    pen.Fill(QRectF(2 + cell % 3 * 4, 2 + cell / 3 * 4, 4, 4));
+    pen.Fill(QRectF(QRect(2 + cell % 3 * 4, 2 + cell / 3 * 4, 4, 4)));
 }
 
 void DrawSelection(IconPen& pen) {

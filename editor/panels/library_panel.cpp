@@ -136,6 +136,7 @@ void LibraryPanel::Browse(const std::filesystem::path& folder) {
   };
   if (folder != folder_ || found.assets.size() != assets_.size() ||
       !std::ranges::all_of(found.assets, known)) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const std::filesystem::path shown =
         folder;  // It may be the member that is about to be cleared.
     SetAssets(tr("Library: %1").arg(FromPath(shown.filename())), std::move(found.assets));

@@ -82,7 +82,7 @@ TransportBar::TransportBar(Shell& shell)
 
 void TransportBar::AddCommands(QBoxLayout& layout) {
   const auto add = [&](const char* id, Icon icon, const QString& text, const char* keys, auto run,
-                       Switch on = {}) {
+                       const Switch& on = {}) {
     return AddButton(shell_, layout,
                      {.id = id,
                       .text = text,

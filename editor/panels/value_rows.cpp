@@ -32,7 +32,7 @@ class Calm : public Control {
   }
 };
 
-class NumberField final : public Calm<QDoubleSpinBox> {
+class AmountBox final : public Calm<QDoubleSpinBox> {
  protected:
   /// With no trailing zeros.
   [[nodiscard]] QString textFromValue(double value) const override {
@@ -81,7 +81,7 @@ int ValueRows::AddLabel(const QString& name, const QString& help) {
 }
 
 void ValueRows::AddNumber(const Binding<double>& value, const NumberRange& range) {
-  auto* field = new NumberField;
+  auto* field = new AmountBox;
   field->setObjectName(value.name);
   field->setDecimals(range.whole ? 0 : 4);
   field->setRange(range.min, range.max);

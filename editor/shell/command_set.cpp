@@ -7,6 +7,7 @@
 #include <QToolBar>
 #include <QToolButton>
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "shell/icons.h"
@@ -124,9 +125,9 @@ void CommandSet::RefreshBars() {
     if (separator != nullptr) separator->setVisible(groups[group]);
   }
   // A submenu sorts after its parent, and so is settled first.
-  for (auto entry = menus_.rbegin(); entry != menus_.rend(); ++entry) {
-    entry->second->menuAction()->setVisible(std::ranges::any_of(
-        entry->second->actions(),
+  for (const auto& entry : std::views::reverse(menus_)) {
+    entry.second->menuAction()->setVisible(std::ranges::any_of(
+        entry.second->actions(),
         [](const QAction* action) { return action->isVisible() && !action->isSeparator(); }));
   }
 }

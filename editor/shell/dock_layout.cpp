@@ -147,6 +147,7 @@ QVariantMap DockLayout::Save() {
 
 void DockLayout::Reset() {
   std::vector<const Entry*> order;
+  order.reserve(entries_.size());
   for (const Entry& entry : entries_) order.push_back(&entry);
   std::ranges::stable_sort(order, {}, [](const Entry* entry) {
     return std::pair(entry->info.place, entry->info.order);

@@ -61,8 +61,29 @@ Document& DocumentTabs::Open(Location location, bool glance, std::optional<Draft
     setCurrentIndex(IndexOf(open));
     return *open;
   }
-  Document& document = *documents_.emplace_back(
-      std::make_unique<Document>(std::move(location), options_, std::move(draft)));
+  Document& document =
+      Add(std::make_unique<Document>(std::move(location), options_, std::move(draft)));
+  if (glance) Close(IndexOf(std::exchange(glance_, &document)));
+  return document;
+}
+
+std::pair<std::function<void()>, std::function<void()>> DocumentTabs::OpenLater(Location location) {
+  std::error_code ignored;
+  location.path = std::filesystem::absolute(location.path, ignored).lexically_normal();
+  const auto loaded = std::make_shared<std::unique_ptr<Document>>();
+  const auto load = [loaded, location, options = options_, home = thread()] {
+    *loaded = std::make_unique<Document>(location, options, std::nullopt);
+    (*loaded)->moveToThread(home);
+  };
+  const auto show = [this, loaded, location] {
+    if (Find(location) == nullptr) Add(std::move(*loaded));
+    Open(location);
+  };
+  return {load, show};
+}
+
+Document& DocumentTabs::Add(std::unique_ptr<Document> loaded) {
+  Document& document = *documents_.emplace_back(std::move(loaded));
   Adopt(document);
   Q_EMIT Opened(document);
   const int index = addTab({});
@@ -71,7 +92,6 @@ Document& DocumentTabs::Open(Location location, bool glance, std::optional<Draft
   setTabButton(index, QTabBar::RightSide, close);
   Decorate(document);
   setCurrentIndex(index);
-  if (glance) Close(IndexOf(std::exchange(glance_, &document)));
   return document;
 }
 

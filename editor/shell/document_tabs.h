@@ -19,6 +19,9 @@ class DocumentTabs final : public QTabBar {
   /// Makes the asset current, opening it if need be. The tab of a `glance` is taken over by the
   /// next one, so that browsing does not pile up tabs.
   Document& Open(Location location, bool glance = false, std::optional<Draft> draft = {});
+  /// The two halves of a job that opens a file: the first runs on any thread, and the second here.
+  [[nodiscard]] std::pair<std::function<void()>, std::function<void()>> OpenLater(
+      Location location);
   /// Does nothing if `may_close` says no.
   void Close(int index);
   std::function<bool(Document&)> may_close;
@@ -38,6 +41,7 @@ class DocumentTabs final : public QTabBar {
   void mouseReleaseEvent(QMouseEvent* event) override;
 
  private:
+  Document& Add(std::unique_ptr<Document> loaded);
   void Adopt(Document& document);
   /// Has the documents that use any file of this one's load it again when they are next shown.
   void Outdate(const Document& document, const std::filesystem::path& file);

@@ -233,7 +233,16 @@ void MainWindow::Open(const QString& path) {
   const bool shipped = path.startsWith("emberbox:");
   NoteRecentFile(path);
   if (!pack && !shipped && !std::filesystem::is_directory(file, ignored)) {
-    tabs_->Open({file});
+    constexpr std::uintmax_t kLargeFile = 1 << 20;
+    const bool large = std::filesystem::file_size(file, ignored) >= kLargeFile && !ignored;
+    if (large && isVisible()) {
+      auto [load, show] = tabs_->OpenLater({file});
+      RunJob(
+          tr("Opening %1").arg(FromPath(file.filename())),
+          [load = std::move(load)](Job&) { load(); }, std::move(show));
+    } else {
+      tabs_->Open({file});
+    }
     return;
   }
   Diagnostics diagnostics;

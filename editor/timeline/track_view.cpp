@@ -5,6 +5,7 @@
 #include <QToolTip>
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace emberbox::editor {
@@ -115,12 +116,12 @@ TrackView::Hit TrackView::HitAt(QPoint point) const {
   const int track = TrackAt(point.y());
   if (track < 0 || point.x() < kNames) return {};
   const std::vector<TrackItem>& items = tracks_[track].items;
-  for (auto item = items.rbegin(); item != items.rend(); ++item) {
-    const QRectF box = BoxOf(*item, track);
-    if (item->id.empty() || point.x() < box.left() - 2 || point.x() > box.right() + 2) continue;
-    if (item->shape != TrackItem::Shape::kSpan) return {&*item};
-    if (point.x() >= box.right() - kGrip) return {&*item, Grip::kEnd};
-    return {&*item, point.x() <= box.left() + kGrip ? Grip::kStart : Grip::kBody};
+  for (const auto& item : std::views::reverse(items)) {
+    const QRectF box = BoxOf(item, track);
+    if (item.id.empty() || point.x() < box.left() - 2 || point.x() > box.right() + 2) continue;
+    if (item.shape != TrackItem::Shape::kSpan) return {&item};
+    if (point.x() >= box.right() - kGrip) return {&item, Grip::kEnd};
+    return {&item, point.x() <= box.left() + kGrip ? Grip::kStart : Grip::kBody};
   }
   return {};
 }

@@ -41,7 +41,7 @@ class Picker {
     std::uint32_t end;
   };
 
-  [[nodiscard]] std::optional<Hit> Meet(const Ray& ray, std::uint32_t face) const;
+  [[nodiscard]] std::optional<Hit> Meet(const Ray& ray, std::uint32_t index) const;
 
   const ModelPose* pose_;
   std::vector<Run> runs_;

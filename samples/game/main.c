@@ -200,9 +200,11 @@ int main(int argc, char** argv) {
     failure = "there are no assets to play";
   } else if (!screen_open(&screen, options.width, options.height)) {
     failure = SDL_GetError();
-  } else if (!(gl = ebx_gl_create(SDL_GL_GetProcAddress))) {
-    failure = ebx_gl_last_error();
   } else {
+    gl = ebx_gl_create(SDL_GL_GetProcAddress);
+    if (!gl) failure = ebx_gl_last_error();
+  }
+  if (!failure) {
     game.world = ebx_world_create(context, NULL);
     populate(&game, context, options.creatures);
     failure = run(&game, context, gl, &screen, &options);

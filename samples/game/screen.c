@@ -4,7 +4,7 @@
 
 static void load(void* function, const char* name) {
   void* address = SDL_GL_GetProcAddress(name);
-  SDL_memcpy(function, &address, sizeof address);
+  SDL_memcpy(function, (void*)&address, sizeof address);
 }
 
 bool screen_open(Screen* screen, int width, int height) {
@@ -19,12 +19,12 @@ bool screen_open(Screen* screen, int width, int height) {
   screen->context = screen->window ? SDL_GL_CreateContext(screen->window) : NULL;
   if (!screen->context) return false;
   SDL_GL_SetSwapInterval(1);
-  load(&screen->Enable, "glEnable");
-  load(&screen->DepthMask, "glDepthMask");
-  load(&screen->Scissor, "glScissor");
-  load(&screen->ClearColor, "glClearColor");
-  load(&screen->Clear, "glClear");
-  load(&screen->ReadPixels, "glReadPixels");
+  load((void*)&screen->Enable, "glEnable");
+  load((void*)&screen->DepthMask, "glDepthMask");
+  load((void*)&screen->Scissor, "glScissor");
+  load((void*)&screen->ClearColor, "glClearColor");
+  load((void*)&screen->Clear, "glClear");
+  load((void*)&screen->ReadPixels, "glReadPixels");
   return true;
 }
 

@@ -108,7 +108,8 @@ class ArrayFountain final : public Contender {
   void Step() override {
     for (std::size_t i = 0; i < room_; ++i) {
       if (alive_[i] == 0) continue;
-      if ((age_[i] += kDt) >= lifetime_[i]) {
+      age_[i] += kDt;
+      if (age_[i] >= lifetime_[i]) {
         alive_[i] = 0;
         free_.push_back(i);
         continue;

@@ -51,6 +51,7 @@ std::vector<float> ValuesOf(const std::string& text, std::vector<float> xs,
   for (const Simd simd : SupportedSimd()) {
     std::vector<float> out(xs.size());
     std::vector<vm::Binding> bindings;
+    bindings.reserve(program.slots.size());
     for (const vm::Slot& slot : program.slots)
       bindings.push_back(vm::Binding::Lanes(slot.id == 0 ? xs.data() : out.data()));
     vm::Machine(simd).Run(program, bindings, count);

@@ -1,8 +1,10 @@
 // Machine code against the scalar interpreter.
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "emberbox/internal/program.h"
 #include "support/support.h"

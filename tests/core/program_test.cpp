@@ -25,6 +25,7 @@ Table Evaluate(const vm::Graph& graph, Table columns, Simd simd = DefaultSimd(),
   const std::size_t count = columns[0].size();
   for (std::vector<float>& column : columns) column.resize(vm::Padded(count));
   std::vector<vm::Binding> bindings;
+  bindings.reserve(program.slots.size());
   for (const vm::Slot& slot : program.slots)
     bindings.push_back({columns[slot.id].data(), (uniform >> slot.id & 1) != 0});
   vm::Machine(simd).Run(program, bindings, count);

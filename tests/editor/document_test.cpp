@@ -114,7 +114,7 @@ class Monkey {
 
   /// Gives the place that was set, or the empty path.
   JsonPath Act(Edit& edit, Json& value) {
-    const JsonPath path = Wander(edit);
+    JsonPath path = Wander(edit);
     const format::Type* type = edit.Describe(path).type;
     const std::vector<std::string> parts = edit.Names({"parts"});
     switch (Below(14)) {

@@ -164,7 +164,8 @@ class EditorTest final : public QObject {
     auto& tree = Find<QTreeWidget>("outline");
     QCOMPARE(tree.topLevelItemCount(), 1);
     QCOMPARE(tree.topLevelItem(0)->text(0), "body");
-    const QTreeWidgetItem* head = tree.topLevelItem(0)->child(0);
+    QCOMPARE(tree.topLevelItem(0)->child(0)->text(0), "box 1");
+    const QTreeWidgetItem* head = tree.topLevelItem(0)->child(1);
     QCOMPARE(head->text(0), "head");
     const QImage plain = Frame();
     QVERIFY(CountHue(plain, Qt::red) > 5000);

@@ -273,6 +273,30 @@ class ShellTest final : public EditorFixture {
     QVERIFY(!done);
   }
 
+  void ALargeFileOpensAsAJobAndStillFollowsTheDisk() {
+    const auto write = [this](const char* part) {
+      Write("large.model.json", R"({"parts": [{"name": ")" + QByteArray(part) + R"("}]})" +
+                                    QByteArray(999, ' ').append('\n').repeated(1100));
+    };
+    write("before");
+    const QString path = Path("large.model.json");
+    window().Open(path);
+    Click("cancel_job");
+    WaitForJobs();
+    QVERIFY(window().document() == nullptr);
+
+    window().Open(path);
+    QVERIFY(window().document() == nullptr);
+    WaitForJobs();
+    QVERIFY(window().document() != nullptr);
+    const Document& document = *window().document();
+    for (const QObject* object : document.findChildren<QObject*>())
+      QCOMPARE(object->thread(), thread());
+    QVERIFY(document.definition().Has({"parts", "before"}));
+    write("after");
+    QTRY_VERIFY_WITH_TIMEOUT(document.definition().Has({"parts", "after"}), 30'000);
+  }
+
   void EachWorkspaceRemembersItsLayout() {
     const auto shows_source = [](const MainWindow& shown) {
       return shown.findChild<QDockWidget*>("source_dock")->isVisible();

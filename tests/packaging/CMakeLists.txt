@@ -10,3 +10,11 @@ foreach(name installed fetched mingw)
   set_tests_properties(packaging.${name} PROPERTIES LABELS slow SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endforeach()
 set_tests_properties(packaging.fetched packaging.mingw PROPERTIES PROCESSORS ${cores})
+
+# Also built here, so that the compiler's warnings and the linter reach it.
+emberbox_add_pack(packaged_assets OUTPUT game.ebpack HEADER game_assets.h
+                  SOURCES "${PROJECT_SOURCE_DIR}/samples/effects/spawners/campfire.fx.json")
+add_library(packaged_game OBJECT game/main.c)
+target_include_directories(packaged_game SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(packaged_game PRIVATE Emberbox::runtime)
+add_dependencies(packaged_game packaged_assets)

@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "emberbox/internal/image.h"
 #include "emberbox/player.h"

@@ -74,9 +74,9 @@ TEST(Player, NamesWhatItCannotApply) {
   EXPECT_FALSE(Play("boar.model.json",
                     {.clip = "trott", .settings = {{"legsise", "1"}, {"g", "x"}}}, diagnostics));
   EXPECT_EQ(diagnostics.ToString(),
+            "error: there is no clip \"trott\"; did you mean \"trot\"?\n"
             "error: there is no param or input \"legsise\"; did you mean \"legSize\"?\n"
-            "error: \"g\" takes a number, true or false, not \"x\"\n"
-            "error: there is no clip \"trott\"; did you mean \"trot\"?\n");
+            "error: \"g\" takes a number, true or false, not \"x\"\n");
 }
 
 TEST(Stage, IsWhatTheManualSays) {

@@ -25,10 +25,10 @@ Json DataPoint(const Json& values) {
       {"x", Text(values[0]), {}}, {"y", Text(values[1]), {}}, {"z", Text(values[2]), {}}};
 }
 
-Json Keyframe(std::string_view channel, const Json& time, Json point, Uuids& ids) {
+Json Keyframe(std::string_view channel, const Json& time, const Json& point, Uuids& ids) {
   Json key;
   key.Set("channel", channel);
-  key.Set("data_points", Json::Array(1, std::move(point)));
+  key.Set("data_points", Json::Array(1, point));
   key.Set("uuid", ids.Next());
   key.Set("time", time);
   key.Set("interpolation", "linear");
@@ -67,7 +67,7 @@ Json::Array EffectKeys(std::span<const editable::Event> events, Uuids& ids) {
       if (!event.effect_script.empty()) point.Set("script", event.effect_script);
       if (!event.file.empty()) point.Set("file", event.file);
       keys.push_back(Keyframe(event.type == ClipEventType::kSound ? "sound" : "particle",
-                              event.time, std::move(point), ids));
+                              event.time, point, ids));
     }
     instruct(event.script);
   }

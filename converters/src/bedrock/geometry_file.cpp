@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -159,8 +160,8 @@ Geometry ResolveGeometry(const GeometryEntry& entry, const Json& content, const 
   }
   const FieldReader read(diagnostics);
   Geometry geometry;
-  for (auto it = chain.rbegin(); it != chain.rend(); ++it) {
-    if (read.IsObject(*it->body, "each geometry")) Apply(*it->body, read, geometry);
+  for (const auto& link : std::views::reverse(chain)) {
+    if (read.IsObject(*link.body, "each geometry")) Apply(*link.body, read, geometry);
   }
   return geometry;
 }

@@ -37,7 +37,7 @@ class GeometryWriter {
     geometry.Set("bones", std::move(bones));
     Json file;
     file.Set("format_version", turns_faces_ ? "1.21.0" : "1.12.0");
-    file.Set("minecraft:geometry", Json::Array(1, std::move(geometry)));
+    file.Set("minecraft:geometry", Json::Array(1, geometry));
     return file;
   }
 

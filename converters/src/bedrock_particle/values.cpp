@@ -123,7 +123,7 @@ Term Values::Variable(const std::string& name, const Json& place, When when) {
 }
 
 std::string Values::Translate(const Json& text, When when) {
-  const std::string out =
+  std::string out =
       ReplaceWords(text.string(), [&](const Word& word) -> std::optional<std::string> {
         if ((word.space != 'v' && word.space != 'q') || word.assigned) return std::nullopt;
         if (IsEffectBuiltin(word.name) || curves_.contains(word.name)) {

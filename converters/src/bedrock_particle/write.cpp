@@ -172,7 +172,7 @@ class Writer final : public Conversion {
   static std::string Label(const PartKey& key) {
     const System& system = *key.system;
     if (!system.label.empty() && Order(key) == Order(EntryOf(system))) return system.label;
-    const std::string emitter =
+    std::string emitter =
         Join(system.label, (*system.json)["emitters"][key.emitter]["name"].string(), ".");
     if (key.role == Role::kBurst || key.role == Role::kRepeater) {
       return fmt::format("{}.burst{}", emitter, key.burst + 1);

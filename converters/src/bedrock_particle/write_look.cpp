@@ -91,7 +91,7 @@ class SpriteReader {
 
   Term FramesPerSecond(const Fields& frames, const Term& count) {
     const std::string_view pace = Pace(frames);
-    const Term given = pace.empty() ? 1 : Number(frames[pace]);
+    Term given = pace.empty() ? 1 : Number(frames[pace]);
     if (pace == "fps") return given;
     return pace == "duration" ? count / given : count * given / Term::Of("v.particle_lifetime");
   }

@@ -58,6 +58,7 @@ class FigureBuilder {
           fmt::format("an uneven scale shears {}, which {} cannot do", ListOf(sheared_), format_));
     }
     std::vector<std::string> restless;
+    restless.reserve(figure_.outline.restless_parts.size());
     for (const std::uint32_t part : figure_.outline.restless_parts) {
       restless.push_back(figure_.bones[part].name);
     }

@@ -169,7 +169,7 @@ class JemImporter {
     return name;
   }
 
-  void AddPart(const Json& entry, Heritage from) {
+  void AddPart(const Json& entry, const Heritage& from) {
     WarnOfOthers(entry, kPartKeys);
     const bool is_top = !from.parent;
     const Point translate = Inverted(entry, read_.Triple(entry, "translate"));

@@ -122,6 +122,7 @@ std::vector<Vec4> EvenFrames(std::span<const ParticleState> life) {
   const std::size_t count =
       std::min((life.size() * (runs - 1) + last_change / 2) / last_change, kMostFrames);
   std::vector<Vec4> frames;
+  frames.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     frames.push_back(life[(2 * i + 1) * life.size() / (2 * count)].uv);
   }

@@ -140,7 +140,7 @@ const Json& ValueExporter::Pacer(const Json& curve) const {
       return named.value;
     }
   }
-  return curve;
+  return curve;  // NOLINT(bugprone-return-const-ref-from-parameter): it is part of the definition.
 }
 
 std::optional<Line> ValueExporter::AsLine(const Json& value, bool per_step) {

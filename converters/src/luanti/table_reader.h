@@ -8,8 +8,8 @@
 /// positional entries has the keys "1", "2" and so on, and an object of the game's is any value.
 namespace emberbox::luanti {
 
-[[nodiscard]] Spawner ReadSpawnerTable(const Json& table, Diagnostics& diagnostics);
-[[nodiscard]] Particle ReadParticleTable(const Json& table, Diagnostics& diagnostics);
+[[nodiscard]] Spawner ReadSpawnerTable(const Json& json, Diagnostics& diagnostics);
+[[nodiscard]] Particle ReadParticleTable(const Json& json, Diagnostics& diagnostics);
 
 /// Whether its keys suit add_particle better.
 [[nodiscard]] bool IsParticleTable(const Json& table);

@@ -84,7 +84,9 @@ class EditorFixture : public QObject {
 
 }  // namespace emberbox::editor
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it names a type.
 #define EMBERBOX_EDITOR_TEST(Class)                                                     \
   int main(int argc, char** argv) {                                                     \
     return emberbox::editor::EditorFixture::Main(argc, argv, [] { return new Class; }); \
   }
+// NOLINTEND(bugprone-macro-parentheses)
