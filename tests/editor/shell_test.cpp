@@ -11,6 +11,7 @@
 #include <QStatusBar>
 #include <QTextBlock>
 #include <QThread>
+#include <QToolButton>
 #include <QUndoStack>
 
 #include "document/storage.h"
@@ -281,7 +282,7 @@ class ShellTest final : public EditorFixture {
     write("before");
     const QString path = Path("large.model.json");
     window().Open(path);
-    Click("cancel_job");
+    window().findChild<QToolButton*>("cancel_job")->click();  // Before any event can end the job.
     WaitForJobs();
     QVERIFY(window().document() == nullptr);
 
