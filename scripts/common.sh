@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Set-up that scripts/run, scripts/test and .ci/run share. They source it from the top folder.
+# Set-up that the scripts here and .ci/run share. They source it from the top folder.
 
 # Installs whichever of the named Debian packages are missing, as root or through sudo.
 install_packages() {
@@ -40,4 +40,14 @@ configure() {
   else
     cmake --preset default "$@" >/dev/null
   fi
+}
+
+# Builds a preset from joined sources, then apart those that did not compile together.
+build_joined() {
+  local log="build-$1/joined.log" apart
+  cmake --preset "$1" -DCMAKE_PROJECT_Emberbox_INCLUDE="$PWD/tests/packaging/unity.cmake" >/dev/null
+  cmake --build --preset "$1" --parallel "$(nproc)" -- -k 0 >"$log" 2>&1 && return
+  apart=$(sed -n 's/^FAILED: .*unity_\(.*\)_cxx\.cxx\.o.*/\1;/p' "$log" | tr -d '\n')
+  cmake --preset "$1" -DAPART="$apart" >/dev/null
+  cmake --build --preset "$1" --parallel "$(nproc)"
 }

@@ -15,6 +15,7 @@
 
 #include "emberbox/internal/exact_math.h"
 #include "emberbox/internal/text.h"
+#include "luanti/plain_locale.h"
 
 namespace emberbox::luanti {
 namespace {
@@ -236,6 +237,7 @@ void ReportFailure(lua_State* lua, int status, const Locator& locator, Diagnosti
 }  // namespace
 
 std::optional<std::vector<ScriptTable>> RunScript(const Source& source, Diagnostics& diagnostics) {
+  const PlainLocale locale;
   Locator locator(source);
   Budget budget;
   const std::unique_ptr<lua_State, decltype(&lua_close)> state(lua_newstate(Allocate, &budget),
