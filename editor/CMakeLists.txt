@@ -4,6 +4,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
 add_library(emberbox_editor STATIC
   panels/library_panel.cpp
   panels/transport_bar.cpp
+  panels/seed_rows.cpp
   panels/value_rows.cpp
   panels/widgets.cpp)
 add_subdirectory(animate)

@@ -10,6 +10,7 @@
 #include "animate/install.h"
 #include "document/strings.h"
 #include "panels/panel.h"
+#include "panels/seed_rows.h"
 #include "panels/value_rows.h"
 #include "panels/widgets.h"
 
@@ -114,7 +115,9 @@ class InputsPanel final : public Panel {
             tr("Use a name such as q.walk_speed in any expression, and its slider "
                "appears here. So do layers and skins."));
       }
-      AddSeed();
+      AddSeedRows(
+          *rows_, [this]() -> Playback& { return playback(); },
+          tr("Goes back to the values in the file"));
     }
     rows_->Finish();
     scroll_->setWidget(rows_);
@@ -180,17 +183,6 @@ class InputsPanel final : public Panel {
     const std::string distance = FromUtf8(key).replace("_speed", "_distance").toStdString();
     if (distance != key && model()->FindSetting(distance) && Chosen(playback(), distance).isEmpty())
       playback().SetRate(distance, kStrollingPace);
-  }
-
-  void AddSeed() {
-    rows_->AddHeading(tr("Randomness"));
-    rows_->AddNumber(
-        {tr("Seed"), tr("The same seed always plays the same way."),
-         [this] { return static_cast<double>(playback().options().seed); },
-         [this](double seed) { playback().SetSeed(static_cast<std::uint64_t>(seed)); }},
-        {.max = kUnbounded, .slider_max = 99, .whole = true});
-    rows_->AddButton(tr("Reset"), tr("Go back to the values in the file"),
-                     [this] { playback().ResetOptions(); });
   }
 
   QScrollArea* scroll_ = new QScrollArea;

@@ -12,10 +12,10 @@
 #include "document/storage.h"
 #include "document/strings.h"
 #include "emberbox/converters/names.h"
+#include "emberbox/internal/file_overlay.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/image_cache.h"
 #include "emberbox/internal/text.h"
-#include "emberbox/internal/unsaved_files.h"
 
 namespace emberbox::editor {
 
@@ -116,7 +116,7 @@ fs::path Document::FreeImagePath(std::string_view label) const {
   for (int number = 1;; ++number) {
     const std::string name = stem + (number > 1 ? '-' + std::to_string(number) : "") + ".png";
     fs::path file = FileIdentity(content_->path().parent_path() / PathFromUtf8(name));
-    if (!fs::exists(file, ignored) && !load_options().unsaved->images.contains(file)) return file;
+    if (!fs::exists(file, ignored) && !load_options().overlay->images.contains(file)) return file;
   }
 }
 
@@ -273,19 +273,19 @@ const Diagnostic* Document::ProblemAt(const JsonPath& path) const {
 }
 
 LoadOptions Document::load_options() const {
-  auto files = std::make_shared<UnsavedFiles>();
+  auto files = std::make_shared<FileOverlay>();
   if (neighbours_) neighbours_(*files);
   for (const auto& [file, image] : content_->unsaved_images()) files->images[file] = image;
   LoadOptions options = options_;
-  options.unsaved = std::move(files);
+  options.overlay = std::move(files);
   return options;
 }
 
-void Document::SetNeighbours(std::function<void(UnsavedFiles&)> collect) {
+void Document::SetNeighbours(std::function<void(FileOverlay&)> collect) {
   neighbours_ = std::move(collect);
 }
 
-void Document::CollectUnsaved(UnsavedFiles& files) const {
+void Document::CollectUnsaved(FileOverlay& files) const {
   for (const auto& [file, image] : content_->unsaved_images()) files.images[file] = image;
   if (storage_->is_ours() && (storage_->is_new() || storage_->text_modified())) {
     files.texts[FileIdentity(location().path)] = text();

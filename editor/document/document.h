@@ -114,9 +114,9 @@ class Document final : public QObject {
   /// Reads its files again. Unsaved work stays.
   void Reload();
   /// The unsaved work of the other open documents, which it shows in place of their files.
-  void SetNeighbours(std::function<void(UnsavedFiles&)> collect);
+  void SetNeighbours(std::function<void(FileOverlay&)> collect);
   /// Adds its own.
-  void CollectUnsaved(UnsavedFiles& files) const;
+  void CollectUnsaved(FileOverlay& files) const;
   [[nodiscard]] bool DependsOn(const std::filesystem::path& file) const;
 
   // How it is being looked at. None of this is saved or undone.
@@ -197,7 +197,7 @@ class Document final : public QObject {
   std::unique_ptr<QUndoStack> history_;
   bool updating_ = false;
   DragId last_drag_ = kNoDrag;
-  std::function<void(UnsavedFiles&)> neighbours_;
+  std::function<void(FileOverlay&)> neighbours_;
   std::function<void(Definition&)> preview_patch_;
   converters::OpenedAsset opened_;
   std::vector<std::filesystem::path> dependencies_;

@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 #include <algorithm>
 
+#include "document/rewrite.h"
 #include "document/strings.h"
 #include "emberbox/internal/source.h"
 
@@ -46,16 +47,6 @@ constexpr auto kStarters = std::to_array<Starter>({
        "init": {"lifetime": 0.5, "speed": 1, "size": 0.05}, "look": {"color": {"fadeOut": "#ffffff"}}})"},
 });
 
-void ClearSpans(Json& value) {
-  value.set_span({});
-  if (value.is_array()) std::ranges::for_each(value.MutableItems(), ClearSpans);
-  if (!value.is_object()) return;
-  for (JsonMember& member : value.MutableMembers()) {
-    member.key_span = {};
-    ClearSpans(member.value);
-  }
-}
-
 void FindTexts(const Json& value, const JsonPath& path,
                std::vector<std::pair<JsonPath, std::string>>& found) {
   if (value.is_string()) found.emplace_back(path, value.string());
@@ -76,9 +67,7 @@ void WriteNames(Edit& edit) {
 Json JsonOf(std::string_view text) {
   Diagnostics ignored;
   const Source source({}, text, ignored);
-  Json value = ParseJson(source, DuplicateKeys::kAllow, ignored).value_or(Json());
-  ClearSpans(value);
-  return value;
+  return WithoutSpans(ParseJson(source, DuplicateKeys::kAllow, ignored).value_or(Json()));
 }
 
 std::optional<JsonPath> CurrentEmitter(const Document& document) {
@@ -107,7 +96,7 @@ Json::Array SelectedEmitters(const Document& document) {
   Json::Array emitters;
   for (const JsonPath& path : document.selection()) {
     if (path.size() != 2 || path.key(0) != "emitters") continue;
-    ClearSpans(emitters.emplace_back(document.Get(path)));
+    emitters.push_back(WithoutSpans(document.Get(path)));
   }
   return emitters;
 }

@@ -58,6 +58,7 @@ std::optional<std::filesystem::path> OutputDialog::Ask() {
   line->addWidget(file_, 1);
   line->addWidget(browse);
   form_->addRow(tr("File"), row);
+  file_->setFocus();  // Otherwise Cancel may get it, and with it the Enter key.
   return exec() == Accepted ? std::optional(ToPath(File())) : std::nullopt;
 }
 

@@ -7,6 +7,7 @@
 #include "document/values.h"
 #include "effects/install.h"
 #include "panels/panel.h"
+#include "panels/seed_rows.h"
 #include "panels/value_rows.h"
 #include "panels/widgets.h"
 #include "shell/icon_pen.h"
@@ -107,7 +108,9 @@ class PreviewPanel final : public Panel {
     if (player() != nullptr) {
       AddParams();
       AddStage();
-      AddSeed();
+      AddSeedRows(
+          *rows_, [this]() -> Playback& { return playback(); },
+          tr("Goes back to the file's params and stage, and seed 0"));
     }
     rows_->Finish();
     scroll_->setWidget(rows_);
@@ -187,17 +190,6 @@ class PreviewPanel final : public Panel {
     rows_->AddButton(tr("Keep in the File"),
                      tr("Opens the effect on this stage from now on. Games ignore it."),
                      [this] { KeepStage(*document()); });
-  }
-
-  void AddSeed() {
-    rows_->AddHeading(tr("Randomness"));
-    rows_->AddNumber(
-        {tr("Seed"), tr("The same seed always plays the same way."),
-         [this] { return static_cast<double>(playback().options().seed); },
-         [this](double seed) { playback().SetSeed(static_cast<std::uint64_t>(seed)); }},
-        {.max = kUnbounded, .slider_max = 99, .whole = true});
-    rows_->AddButton(tr("Reset"), tr("Goes back to the file's params and stage, and seed 0"),
-                     [this] { playback().ResetOptions(); });
   }
 
   Shell& shell_;

@@ -96,7 +96,7 @@ Document& DocumentTabs::Add(std::unique_ptr<Document> loaded) {
 }
 
 void DocumentTabs::Adopt(Document& document) {
-  document.SetNeighbours([this, &document](UnsavedFiles& files) {
+  document.SetNeighbours([this, &document](FileOverlay& files) {
     for (const auto& other : documents_) {
       if (other.get() != &document) other->CollectUnsaved(files);
     }

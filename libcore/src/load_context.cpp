@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <system_error>
 
+#include "emberbox/internal/file_overlay.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/image.h"
 #include "emberbox/internal/image_cache.h"
 #include "emberbox/internal/limits.h"
 #include "emberbox/internal/spelling.h"
 #include "emberbox/internal/text.h"
-#include "emberbox/internal/unsaved_files.h"
 #include "platform/system.h"
 
 namespace emberbox {
@@ -42,18 +42,18 @@ fs::path Identity(const fs::path& path) {
 }
 
 const std::string* UnsavedText(const LoadOptions& options, const fs::path& path) {
-  if (!options.unsaved) return nullptr;
-  const auto found = options.unsaved->texts.find(Identity(path));
-  return found != options.unsaved->texts.end() ? &found->second : nullptr;
+  if (!options.overlay) return nullptr;
+  const auto found = options.overlay->texts.find(Identity(path));
+  return found != options.overlay->texts.end() ? &found->second : nullptr;
 }
 
 TexturePtr UnsavedImage(const LoadOptions& options, const fs::path& path) {
-  if (!options.unsaved) return nullptr;
-  const auto found = options.unsaved->images.find(Identity(path));
-  return found != options.unsaved->images.end() ? found->second : nullptr;
+  if (!options.overlay) return nullptr;
+  const auto found = options.overlay->images.find(Identity(path));
+  return found != options.overlay->images.end() ? found->second : nullptr;
 }
 
-bool HasOwnFiles(const LoadOptions& options) { return options.unsaved && options.unsaved->read; }
+bool HasOwnFiles(const LoadOptions& options) { return options.overlay && options.overlay->read; }
 
 /// `path` without "a/..", unless a link makes that another place.
 fs::path Tidy(const fs::path& path) {
@@ -164,7 +164,7 @@ std::optional<Bytes> LoadContext::ReadBytes(const fs::path& path) {
   if (const std::string* text = UnsavedText(options_, path))
     return Bytes(text->begin(), text->end());
   if (const TexturePtr image = UnsavedImage(options_, path)) return EncodePng(*image);
-  Result<Bytes> bytes = HasOwnFiles(options_) ? options_.unsaved->read(path) : ReadFile(path);
+  Result<Bytes> bytes = HasOwnFiles(options_) ? options_.overlay->read(path) : ReadFile(path);
   if (bytes) return std::move(*bytes);
   diagnostics_->Add(FileError(path, "cannot read: " + bytes.error()));
   return std::nullopt;
@@ -199,7 +199,7 @@ std::optional<fs::path> LoadContext::Find(const Json& reference, const ShippedKi
   if (HasOwnFiles(options_)) {
     for (const fs::path& folder : folders) {
       fs::path file = (folder / relative).lexically_normal();
-      if (options_.unsaved->read(file)) return file;
+      if (options_.overlay->read(file)) return file;
     }
     return std::nullopt;
   }

@@ -4,14 +4,11 @@
 #include <array>
 #include <cmath>
 
-#include "vectors.h"
-
 namespace emberbox::render {
 namespace {
 
 constexpr std::array<Vec3, 3> kAxisColors{
     {{0.95F, 0.38F, 0.38F}, {0.5F, 0.88F, 0.42F}, {0.4F, 0.64F, 1}}};
-constexpr Vec4 kOutlineColor{1, 0.68F, 0.24F, 1};
 
 Vec4 WithAlpha(const Vec3& color, double alpha) {
   return {color[0], color[1], color[2], static_cast<float>(alpha)};
@@ -49,33 +46,6 @@ void AddGrid(const OrbitCamera& camera, bool upright, float width, std::vector<L
         if (line.from_color[3] + line.to_color[3] > 0) lines.push_back(line);
       }
     }
-  }
-}
-
-void AddPartOutline(const ModelPose& pose, std::uint32_t part, double axis_length, float width,
-                    std::vector<Line>& lines) {
-  const Model& model = *pose.model;
-  if (part >= model.parts().size()) return;
-  for (const Face& face : model.faces()) {
-    if (model.bones()[face.bone].part != part || !pose.IsDrawn(face)) continue;
-    const auto corner = [&](std::uint32_t i) {
-      const ModelVertex& vertex = model.vertices()[face.first_vertex + i % face.corners];
-      return ToPosition(pose.bones[face.bone].Point(vertex.position));
-    };
-    for (std::uint32_t i = 0; i < face.corners; ++i) {
-      lines.push_back({corner(i), corner(i + 1), kOutlineColor, kOutlineColor, width});
-    }
-  }
-  // The axes are the file's own, so Y points down.
-  const Affine frame = kModelToWorld * pose.matrices[part];
-  const Position pivot = ToPosition(frame.Point({}));
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const Vec3 direction{frame.rows[0][axis], frame.rows[1][axis], frame.rows[2][axis]};
-    const double length = std::sqrt(Dot(direction, direction));
-    if (!(length > 0)) continue;
-    const Vec4 color = WithAlpha(kAxisColors[axis], 1);
-    lines.push_back(
-        {pivot, Along(pivot, direction, axis_length / length), color, color, width * 1.5F});
   }
 }
 

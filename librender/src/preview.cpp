@@ -96,12 +96,6 @@ bool Preview::Draw(const Player* player, const OrbitCamera& camera, const Previe
   if (player != nullptr) state.DrawAsset(*player, extras, DrawPass::kBlended);
   state.DrawLines(extras.lines, line_width, false);
   state.DrawLines(extras.lines_on_top, line_width, true);
-  if (player != nullptr && player->pose() != nullptr) {
-    state.lines.clear();
-    render::AddPartOutline(*player->pose(), options.outlined_part, camera.ViewHeight() / 14,
-                           line_width * 1.5F, state.lines);
-    state.renderer->DrawLines(state.lines, true);
-  }
   state.error = state.renderer->error();
   return state.error.empty();
 }

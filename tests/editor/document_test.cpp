@@ -14,9 +14,9 @@
 #include "document/values.h"
 #include "emberbox/converters/export.h"
 #include "emberbox/internal/effect_io.h"
+#include "emberbox/internal/file_overlay.h"
 #include "emberbox/internal/format_match.h"
 #include "emberbox/internal/image.h"
-#include "emberbox/internal/unsaved_files.h"
 #include "support/random_keys.h"
 
 namespace emberbox::editor {
@@ -568,9 +568,9 @@ class DocumentTest final : public QObject {
       const std::optional<Draft> draft = CopyDraft(source, path, {}, problems_);
       QVERIFY2(draft, problems_.ToString().c_str());
       LoadOptions options;
-      auto unsaved = std::make_shared<UnsavedFiles>();
+      auto unsaved = std::make_shared<FileOverlay>();
       unsaved->images = draft->images;
-      options.unsaved = unsaved;
+      options.overlay = unsaved;
       options.require_textures = true;
       QVERIFY2(converters::OpenText(draft->text, path, options, problems_).asset,
                problems_.ToString().c_str());

@@ -7,7 +7,7 @@
 namespace emberbox {
 
 class ImageCache;
-struct UnsavedFiles;
+struct FileOverlay;
 
 struct LoadOptions {
   /// Where to look for a texture, base or child effect that is not beside the file that names it.
@@ -16,8 +16,8 @@ struct LoadOptions {
   std::filesystem::path shipped;
   /// Makes a missing texture an error instead of a warning and a placeholder.
   bool require_textures = false;
-  /// For the editor: what to read in place of some files.
-  std::shared_ptr<const UnsavedFiles> unsaved;
+  /// For the editor and the C API: what to read in place of the disk.
+  std::shared_ptr<const FileOverlay> overlay;
   /// For the tools: loads that share one decode an image file once between them.
   std::shared_ptr<ImageCache> images;
 };

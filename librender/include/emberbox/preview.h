@@ -26,7 +26,7 @@ struct PreviewOptions {
   bool shading = true;
   bool scenery = true;  ///< Draws the stage, if the player has one.
   bool grid = false;
-  std::uint32_t outlined_part = kNoIndex;
+
   float line_width = 1;  ///< Of the grid, in pixels.
   /// May change the particles' draw data before it is drawn, such as to leave an emitter out.
   std::function<void(ParticleDrawList&, const Camera&)> filter_particles;

@@ -31,7 +31,8 @@ struct PlayerOptions {
   std::uint64_t seed = 0;
   std::string clip;  ///< Plays on top of the automatic clips.
   /// Params and inputs, by name, each with a number, true or false. A model also takes "skin" with
-  /// a skin's name, "anim_overrides" with a mask, and "layer.NAME" to show or hide a layer.
+  /// a skin's name, "anim_overrides" with a mask, "layer.NAME" to show or hide a layer, and
+  /// "clip.NAME" with a weight to play that clip too.
   std::vector<std::pair<std::string, std::string>> settings;
   std::optional<StageOptions> stage;  ///< With none there is no host: all is fully lit air.
   WorldLimits limits;

@@ -5,9 +5,9 @@
 
 #include "capi/boundary.h"
 #include "emberbox/internal/asset_io.h"
+#include "emberbox/internal/file_overlay.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/text.h"
-#include "emberbox/internal/unsaved_files.h"
 #include "linker.h"
 
 namespace emberbox::capi {
@@ -67,8 +67,8 @@ Files::Files(const ebx_context_def& def) : def_(def) {
   if (def.shipped != nullptr) options_.shipped = PathFromUtf8(def.shipped);
   options_.require_textures = def.require_textures;
   if (def.read_file == nullptr) return;
-  options_.unsaved = std::make_shared<const UnsavedFiles>(
-      UnsavedFiles{.read = [this](const fs::path& path) { return Read(path); }});
+  options_.overlay = std::make_shared<const FileOverlay>(
+      FileOverlay{.read = [this](const fs::path& path) { return Read(path); }});
 }
 
 void Files::Log(ebx_severity severity, const char* message) const noexcept {

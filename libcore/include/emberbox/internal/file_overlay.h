@@ -10,9 +10,9 @@
 
 namespace emberbox {
 
-/// What an editor holds in place of files on disk, which need not exist. The keys are weakly
-/// canonical paths.
-struct UnsavedFiles {
+/// What to read in place of the disk.
+struct FileOverlay {
+  /// An editor's unsaved work, by weakly canonical path. The files need not exist.
   std::map<std::filesystem::path, std::string> texts;
   std::map<std::filesystem::path, TexturePtr> images;
   /// A game's own file system. With one, the disk is not read at all.
