@@ -30,6 +30,7 @@ emberbox_add_library(emberbox_core
   src/vm/graph.cpp
   src/vm/interpreter.cpp
   src/vm/intervals.cpp
+  src/vm/native/arrange.cpp
   src/vm/native/emit.cpp
   src/vm/native/lower.cpp
   src/vm/native/native.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -31,6 +32,8 @@ inline std::string_view TextOf(const flatbuffers::String* text) {
 struct Routine {
   vm::Program program;
   bool reads_light = false;
+  /// Slots are in the order of their tables. Those of each end here.
+  std::array<std::uint32_t, static_cast<std::size_t>(Table::kWorld) + 1> table_ends{};
 };
 
 using ActionList = std::vector<const stored::Action*>;

@@ -179,6 +179,8 @@ class Opener {
                   (over_particles || !of_particle) && (writable || !slot.written),
               "program slot");
       next_id = std::uint64_t{slot.id} + 1;
+      for (auto t = static_cast<std::size_t>(table); t < routine.table_ends.size(); ++t)
+        ++routine.table_ends[t];
       routine.reads_light |=
           table == Table::kScratch && (column == scratch::kSky || column == scratch::kBlockLight);
     }

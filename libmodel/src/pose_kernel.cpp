@@ -29,6 +29,8 @@ constexpr D kD;
 constexpr std::size_t kWidth = hn::MaxLanes(kD);
 constexpr std::size_t kBranchVisible = 12;
 constexpr std::size_t kBoxesVisible = 13;
+/// No turn of three values below this can overflow.
+constexpr float kLargest = 1e38F;
 
 /// The lanes that are being worked on.
 struct Group {
@@ -56,54 +58,81 @@ HWY_INLINE V ZeroUnless(V flag, V value) {
   return hn::IfThenZeroElse(hn::Eq(flag, hn::Zero(kD)), value);
 }
 
-/// Multiplies `m` from the right by a turn about the axis that is neither column `a` nor `b`.
-HWY_INLINE void Turn(const Group& group, const model::Number& angle, V (&m)[3][4], int a, int b) {
-  if (!angle.varies() && angle.value == 0) return;
-  const V degrees = ChannelOf(group, angle);
-  const V sine = SinDegrees(kD, degrees);
-  const V cosine = CosDegrees(kD, degrees);
-  for (V(&row)[4] : m) {
-    const V old = row[a];
-    row[a] = hn::Add(hn::Mul(old, cosine), hn::Mul(row[b], sine));
-    row[b] = hn::Sub(hn::Mul(row[b], cosine), hn::Mul(old, sine));
-  }
+HWY_INLINE bool IsAlways(const model::Number& number, float value) {
+  return !number.varies() && number.value == value;
 }
 
+struct Row {
+  V x, y, z, w;
+};
+
+/// Turns `a` towards `b`.
+HWY_INLINE void Turn(V sine, V cosine, V& a, V& b) {
+  const V old = a;
+  a = hn::Add(hn::Mul(old, cosine), hn::Mul(b, sine));
+  b = hn::Sub(hn::Mul(b, cosine), hn::Mul(old, sine));
+}
+
+/// The frame that the top parts hang from.
+constexpr auto kRoot = [] {
+  std::array<float, 14 * kWidth> frame{};
+  for (const std::size_t item : {std::size_t{0}, std::size_t{5}, std::size_t{10}, kBranchVisible})
+    std::fill_n(&frame[item * kWidth], kWidth, 1.0F);
+  return frame;
+}();
+
 /// Applies T * Rz * Ry * Rx * S to the parent's matrix one factor at a time, so that a factor that
-/// the part does not use costs nothing.
+/// the part does not use costs nothing. Leaving out a turn of 0 can change only the sign of a zero,
+/// which WriteMatrix settles, so lanes do not bear on each other.
 void ComputeFrame(const Group& group, std::size_t part) {
   const Joint& joint = group.job.joints[part];
   const auto& channels = joint.channels;
-  V m[3][4];
-  V branch = hn::Set(kD, 1.0F);
-  const bool has_parent = joint.parent != kNoIndex;
-  if (has_parent) branch = hn::LoadU(kD, group.Frame(joint.parent, kBranchVisible));
-  for (std::size_t r = 0; r < 3; ++r) {
-    for (std::size_t c = 0; c < 4; ++c) {
-      m[r][c] = has_parent ? hn::LoadU(kD, group.Frame(joint.parent, r * 4 + c))
-                           : hn::Set(kD, r == c ? 1.0F : 0.0F);
-    }
-  }
+  const auto all_are = [&](std::size_t first, float value) HWY_ATTR {
+    return IsAlways(channels[first], value) && IsAlways(channels[first + 1], value) &&
+           IsAlways(channels[first + 2], value);
+  };
+  const auto read = [&](std::size_t first) HWY_ATTR {
+    return Row{ChannelOf(group, channels[first]), ChannelOf(group, channels[first + 1]),
+               ChannelOf(group, channels[first + 2])};
+  };
+  const bool scaled = !all_are(Joint::kScale, 1);
+  const Row pos = read(Joint::kPos);
+  const Row scale = read(Joint::kScale);
+  bool turned[3];
+  V sines[3];
+  V cosines[3];
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const V pos = ChannelOf(group, channels[Joint::kPos + axis]);
-    for (V(&row)[4] : m) row[3] = hn::Add(row[3], hn::Mul(row[axis], pos));
+    const V degrees = ChannelOf(group, channels[Joint::kRot + axis]);
+    turned[axis] = !hn::AllTrue(kD, hn::Eq(degrees, hn::Zero(kD)));
+    sines[axis] = turned[axis] ? SinDegrees(kD, degrees) : degrees;
+    cosines[axis] = turned[axis] ? CosDegrees(kD, degrees) : degrees;
   }
-  Turn(group, channels[Joint::kRot + 2], m, 0, 1);
-  Turn(group, channels[Joint::kRot + 1], m, 2, 0);
-  Turn(group, channels[Joint::kRot], m, 1, 2);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const V scale = ChannelOf(group, channels[Joint::kScale + axis]);
-    for (V(&row)[4] : m) row[axis] = hn::Mul(row[axis], scale);
-  }
+  const float* const parent =
+      joint.parent != kNoIndex ? group.Frame(joint.parent, 0) : kRoot.data();
+  float* const own = group.Frame(part, 0);
   for (std::size_t r = 0; r < 3; ++r) {
-    for (std::size_t c = 0; c < 4; ++c) {
-      hn::StoreU(FiniteOrZero(kD, m[r][c]), kD, group.Frame(part, r * 4 + c));
-    }
+    const auto above = [&](std::size_t c)
+                           HWY_ATTR { return hn::LoadU(kD, parent + (r * 4 + c) * kWidth); };
+    Row m{above(0), above(1), above(2), above(3)};
+    m.w = hn::Add(hn::Add(hn::Add(m.w, hn::Mul(m.x, pos.x)), hn::Mul(m.y, pos.y)),
+                  hn::Mul(m.z, pos.z));
+    if (turned[2]) Turn(sines[2], cosines[2], m.x, m.y);
+    if (turned[1]) Turn(sines[1], cosines[1], m.z, m.x);
+    if (turned[0]) Turn(sines[0], cosines[0], m.y, m.z);
+    if (scaled) m = {hn::Mul(m.x, scale.x), hn::Mul(m.y, scale.y), hn::Mul(m.z, scale.z), m.w};
+    const auto put = [&](std::size_t c, V value) HWY_ATTR {
+      hn::StoreU(ZeroUnlessBelow(kD, value, kLargest), kD, own + (r * 4 + c) * kWidth);
+    };
+    put(0, m.x);
+    put(1, m.y);
+    put(2, m.z);
+    put(3, m.w);
   }
-  branch = ZeroUnless(ChannelOf(group, channels[Joint::kVisible]), branch);
-  hn::StoreU(branch, kD, group.Frame(part, kBranchVisible));
+  const V branch = ZeroUnless(ChannelOf(group, channels[Joint::kVisible]),
+                              hn::LoadU(kD, parent + kBranchVisible * kWidth));
+  hn::StoreU(branch, kD, own + kBranchVisible * kWidth);
   hn::StoreU(ZeroWhere(ChannelOf(group, channels[Joint::kHideBoxes]), branch), kD,
-             group.Frame(part, kBoxesVisible));
+             own + kBoxesVisible * kWidth);
 }
 
 /// Writes the part's matrix, its rows scaled and moved as `space` says, to every `stride`th of
@@ -111,21 +140,29 @@ void ComputeFrame(const Group& group, std::size_t part) {
 HWY_INLINE void WriteMatrix(const Group& group, std::size_t part, const Affine& space, V shown,
                             Affine* out, std::size_t stride) {
   HWY_ALIGN float rows[3][4 * kWidth];
+  const float* const frame = group.Frame(part, 0);
   for (std::size_t r = 0; r < 3; ++r) {
     const V factor = ZeroUnless(shown, hn::Set(kD, space.rows[r][r]));
-    const V shift = ZeroUnless(shown, hn::Set(kD, space.rows[r][3]));
-    V items[4];
-    for (std::size_t c = 0; c < 4; ++c) {
-      const V scaled = hn::Mul(hn::LoadU(kD, group.Frame(part, r * 4 + c)), factor);
-      items[c] = hn::Add(scaled, c == 3 ? shift : hn::Zero(kD));
-    }
-    hn::StoreInterleaved4(items[0], items[1], items[2], items[3], kD, rows[r]);
+    const auto item = [&](std::size_t c, V shift) HWY_ATTR {
+      return hn::Add(hn::Mul(hn::LoadU(kD, frame + (r * 4 + c) * kWidth), factor), shift);
+    };
+    const V zero = hn::Zero(kD);
+    const Row m{item(0, zero), item(1, zero), item(2, zero),
+                item(3, ZeroUnless(shown, hn::Set(kD, space.rows[r][3])))};
+#if HWY_TARGET == HWY_SCALAR
+    hn::StoreInterleaved4(m.x, m.y, m.z, m.w, kD, rows[r]);
+#else
+    const std::array<V, 4> lanes = TransposeBlocks(kD, std::array{m.x, m.y, m.z, m.w});
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) hn::Store(lanes[k], kD, rows[r] + k * kWidth);
+#endif
   }
-  for (std::size_t lane = 0; lane < group.count; ++lane) {
-    Affine& matrix = out[(group.first + lane) * stride];
-    for (std::size_t r = 0; r < 3; ++r) {
-      std::memcpy(matrix.rows[r].data(), &rows[r][4 * lane], sizeof(Vec4));
-    }
+  Affine* matrix = out + group.first * stride;
+  for (std::size_t lane = 0, count = group.count; lane < count; ++lane, matrix += stride) {
+    const std::size_t at = lane % 4 * kWidth + lane / 4 * 4;
+#pragma GCC unroll 3
+    for (std::size_t r = 0; r < 3; ++r)
+      std::memcpy(matrix->rows[r].data(), &rows[r][at], sizeof(Vec4));
   }
 }
 

@@ -18,9 +18,21 @@ constexpr double kEventSlack = 1e-6;
 /// A leap in time reports the events of only this many loops, the last ones.
 constexpr double kMaxLoopsAtOnce = 64;
 
-template <typename T>
-void Grow(std::vector<T>& memory, std::size_t size) {
+template <typename Vector>
+void Grow(Vector& memory, std::size_t size) {
   if (memory.size() < size) memory.resize(size);
+}
+
+/// Most clips are off in every lane, so it looks at a vector of them at a time.
+bool AnyNonZero(const float* values, std::size_t count) {
+  std::uint32_t bits = 0;
+  std::size_t i = 0;
+  for (; i + vm::kVector <= count; i += vm::kVector) {
+    for (std::size_t k = 0; k < vm::kVector; ++k)
+      bits |= std::bit_cast<std::uint32_t>(values[i + k]);
+  }
+  for (; i < count; ++i) bits |= std::bit_cast<std::uint32_t>(values[i]);
+  return bits << 1 != 0;
 }
 
 }  // namespace
@@ -40,6 +52,13 @@ std::size_t Workspace::Prepare(const Data& model) {
     Grow(bindings_, program.slots.size());
   }
   return lanes;
+}
+
+void Workspace::Fill(std::uint32_t row, float value) {
+  for (float *at = Row(row), *end = at + stride_; at != end; at += vm::kVector) {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < vm::kVector; ++i) at[i] = value;
+  }
 }
 
 void Workspace::Run(std::uint32_t program) {
@@ -65,7 +84,10 @@ void Workspace::RunScript(std::uint32_t program, State& state) {
 void Workspace::Gather(std::span<const State* const> states, float seconds) {
   lanes_ = states.size();
   stride_ = vm::Padded(lanes_);
-  for (std::size_t lane = 0; lane < lanes_; ++lane) {
+  std::array<const float*, kMaxLanes> values;
+  std::array<const float*, kMaxLanes> kept;
+  const std::size_t lanes = lanes_;
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
     const State& state = *states[lane];
     const auto step = static_cast<std::uint32_t>(StepsIn(now_[lane], rig_->header.tick_rate));
     Row(kLifeTimeRow)[lane] = static_cast<float>(now_[lane]);
@@ -74,13 +96,16 @@ void Workspace::Gather(std::span<const State* const> states, float seconds) {
     Row(kStepKeyRow)[lane] = std::bit_cast<float>(random::Hash(state.key, step));
     Row(kOverridesRow)[lane] =
         static_cast<float>(state.OverridesInForce() & ((1U << kAnimOverrideCount) - 1));
-    for (std::size_t i = 0; i < state.values.size(); ++i) {
-      Row(rig_->settings[i].row)[lane] = state.values[i];
-    }
-    for (std::size_t i = 0; i < state.kept.size(); ++i) {
-      Row(rig_->kept_rows[i])[lane] = state.kept[i];
-    }
+    values[lane] = state.values.data();
+    kept[lane] = state.kept.data();
   }
+  const auto fill = [lanes](float* row, const auto& lists, std::size_t item) {
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < lanes; ++lane) row[lane] = lists[lane][item];
+  };
+  for (std::size_t i = 0; i < rig_->settings.size(); ++i)
+    fill(Row(rig_->settings[i].row), values, i);
+  for (std::size_t i = 0; i < rig_->kept_rows.size(); ++i) fill(Row(rig_->kept_rows[i]), kept, i);
   Run(rig_->header.defaults);
 }
 
@@ -134,7 +159,7 @@ void Workspace::RunClock(std::span<const State* const> states, std::uint32_t cli
 bool Workspace::PlaceClip(std::span<const State* const> states, std::uint32_t clip) {
   if (!StartClip(states, clip)) return false;
   const Clip& played = model_->clips[clip];
-  std::fill_n(Row(kClipLengthRow), lanes_, played.length);
+  Fill(kClipLengthRow, played.length);
   if (played.has_clock) RunClock(states, clip);
   for (std::size_t lane = 0; lane < lanes_; ++lane) {
     const Playback& playback = states[lane]->playbacks[clip];
@@ -153,8 +178,8 @@ bool Workspace::PlaceUndirected(std::span<const State* const> states, std::uint3
     return PlaceClip(states, clip);
   }
   std::copy_n(Row(kLifeTimeRow), lanes_, Row(kClipTimeRow));
-  std::fill_n(Row(kClipLengthRow), lanes_, 0.0F);
-  std::fill_n(Row(kClipWeightRow), lanes_, 1.0F);
+  Fill(kClipLengthRow, 0.0F);
+  Fill(kClipWeightRow, 1.0F);
   return true;
 }
 
@@ -220,11 +245,11 @@ void Workspace::Pose(std::span<const State* const> states, const PoseOutput& out
   Gather(states, 1 / rig_->header.tick_rate);
   for (const Joint& joint : rig_->joints) {
     for (const Number& channel : joint.channels) {
-      if (channel.varies()) std::fill_n(Row(channel.row), lanes_, channel.value);
+      if (channel.varies()) Fill(channel.row, channel.value);
     }
   }
   for (const AttachmentRecord& attachment : rig_->attachments) {
-    if (attachment.clip != kNoIndex) std::fill_n(Row(attachment.clip_row), lanes_, 0.0F);
+    if (attachment.clip != kNoIndex) Fill(attachment.clip_row, 0.0F);
   }
   Run(rig_->header.rest);
   for (std::uint32_t clip = 0; clip < rig_->clips.size(); ++clip) {
@@ -234,7 +259,7 @@ void Workspace::Pose(std::span<const State* const> states, const PoseOutput& out
     Run(rig_->clips[clip].weight);
     MarkClipRanges(states, clip);
     const float* weights = Row(kClipWeightRow);
-    if (std::any_of(weights, weights + lanes_, [](float weight) { return weight != 0; })) {
+    if (AnyNonZero(weights, lanes_)) {
       Run(rig_->clips[clip].pose);
     }
   }

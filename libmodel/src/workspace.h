@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "emberbox/aligned_vector.h"
 #include "emberbox/animator.h"
 #include "emberbox/internal/program.h"
 #include "state.h"
@@ -28,6 +29,7 @@ class Workspace {
 
  private:
   float* Row(std::uint32_t row) { return &rows_[row * stride_]; }
+  void Fill(std::uint32_t row, float value);
   void Run(std::uint32_t program);
   /// Runs a script on the one lane, and keeps the variables that it assigns.
   void RunScript(std::uint32_t program, State& state);
@@ -48,8 +50,8 @@ class Workspace {
   void WriteSignals(std::span<float> signals);
 
   vm::Machine machine_;
-  std::vector<float> rows_;
-  std::vector<float> frames_;
+  AlignedVector<float> rows_;
+  AlignedVector<float> frames_;
   std::vector<vm::Binding> bindings_;
 
   const Data* model_ = nullptr;

@@ -281,7 +281,7 @@ TEST(DrawData, BatchesComeInBlendOrderAndStayInsideTheCallersBuffer) {
   using enum ParticleBlend;
   EXPECT_EQ(order, (std::vector{kCutout, kMultiply, kAlpha, kPremultiplied, kAdd}));
 
-  ParticleDrawList list{std::vector<ParticleInstance>(40), std::vector<Vec4>(40),
+  ParticleDrawList list{AlignedVector<ParticleInstance>(40), std::vector<Vec4>(40),
                         std::vector<ParticleAxes>(40)};
   EXPECT_EQ(playing.world.Draw({}, {std::span(list.instances).first(10), list.uvs, list.axes},
                                list.batches),

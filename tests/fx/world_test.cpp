@@ -50,6 +50,32 @@ TEST(Determinism, EveryInstructionSetGivesTheSameStateAndDrawData) {
   }
 }
 
+TEST(Determinism, LargeDrawDataIsTheSameAtAnyAlignment) {
+  const EffectPtr effect = MakeEmitter(R"fx("spawn": {"bursts": [{"count": 40001}], "max": 50000},
+      "shape": {"type": "sphere"}, "init": {"size": [1, 2], "angle": {"min": 0, "max": 9}},
+      "look": {"blend": "add", "color": ["v.particle_random_1 * 3 - 1", 0.5, 1e30, "v.particle_random_2"]})fx");
+  std::vector<std::uint8_t> expected;
+  for (const Simd simd : SupportedSimd()) {
+    EffectWorld world(simd);
+    world.Spawn(effect);
+    world.Advance(0.1);
+    ParticleDrawList list;
+    const std::size_t count = world.Draw({}, list);
+    ASSERT_EQ(count, 40001U);
+    EXPECT_EQ(list.instances[0].color[1], 128);
+    EXPECT_EQ(list.instances[0].color[2], 255);
+    for (const std::size_t offset : {0, 4, 16, 32}) {
+      AlignedVector<std::uint8_t> bytes(offset + (count + 1) * sizeof(ParticleInstance));
+      auto* const quads = reinterpret_cast<ParticleInstance*>(&bytes[offset]);
+      world.Draw({}, {{quads, count + 1}, list.uvs, list.axes}, list.batches);
+      EXPECT_EQ(quads[count].size[0], 0);
+      const auto written = std::span(bytes).subspan(offset);
+      if (expected.empty()) expected.assign(written.begin(), written.end());
+      EXPECT_TRUE(std::ranges::equal(written, expected)) << SimdName(simd) << ' ' << offset;
+    }
+  }
+}
+
 TEST(Determinism, FrameTimesAndCheckpointsLeaveNoTrace) {
   const BoxHost ground;
   const EffectPtr effect = Everything();

@@ -377,8 +377,12 @@ void Machine::Run(const Program& program, std::span<const Binding> bindings, std
   if (uniform_.size() <= program.registers) Reserve(program);
   const Scratch scratch{AlignToVector(registers_.data()) + native::kCells * kVector,
                         uniform_.data()};
-  const auto run_block = EMBERBOX_DISPATCH(simd_, RunBlock);
   if (variant == nullptr) variant = native::Find(program, bindings, simd_, count);
+  if (variant != nullptr && variant->whole != nullptr && count <= kBlock) {
+    return variant->whole(bindings.data(), scratch.registers, scratch.uniform, variant->pool, 0,
+                          count * sizeof(float));
+  }
+  const auto run_block = EMBERBOX_DISPATCH(simd_, RunBlock);
   const native::Stretch whole{.end = static_cast<std::uint32_t>(program.code.size())};
   for (std::size_t first = 0; first < count; first += kBlock) {
     const std::size_t lanes = std::min(kBlock, count - first);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "emberbox/aligned_vector.h"
 #include "emberbox/api.h"
 #include "emberbox/effect.h"
 #include "emberbox/geometry.h"
@@ -109,6 +110,7 @@ struct ParticleBatch {
 
 /// The caller's memory for draw data, such as mapped GPU buffers. Each stream needs room for
 /// EffectWorld::particle_count() entries; particles that do not fit in all three are left out.
+/// `instances` is quickest to write if it starts on a cache line.
 struct ParticleStreams {
   std::span<ParticleInstance> instances;
   std::span<Vec4> uvs;
@@ -119,7 +121,7 @@ struct ParticleStreams {
 /// Draw data in memory of its own. Drawing into it again allocates only if it must grow. What it
 /// points at lasts until the world next changes.
 struct ParticleDrawList {
-  std::vector<ParticleInstance> instances;  ///< These three may be longer than the batches need.
+  AlignedVector<ParticleInstance> instances;  ///< These three may be longer than the batches need.
   std::vector<Vec4> uvs;
   std::vector<ParticleAxes> axes;
   std::vector<ParticleBatch> batches;  ///< In the order to draw them.

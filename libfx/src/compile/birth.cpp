@@ -2,6 +2,7 @@
 #include "compile/events.h"
 #include "compile/modules.h"
 #include "compile/shapes.h"
+#include "emberbox/internal/random.h"
 
 namespace emberbox::fx {
 namespace {
@@ -10,6 +11,9 @@ void StartAttributes(Pass& pass) {
   EmitterBuild& build = pass.build();
   pass.Set("key", Hash(pass.Load(Table::kEmitter, emitter::kKey),
                        pass.Load(Table::kParticle, particle::kIndex)));
+  // A column is quicker to read than a number is to draw again.
+  for (const char* name : {"random_1", "random_2", "random_3", "random_4"})
+    pass.Set(name, Random(pass.Get("key"), random::HashName(name)));
   pass.Set("ticks", pass.Constant(0));
   pass.Set("on_ground", pass.Constant(0));
   pass.Set("depth", pass.Load(Table::kScratch, scratch::kDepth));

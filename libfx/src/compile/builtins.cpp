@@ -42,7 +42,8 @@ void AddParticleBuiltins(Builtins& all) {
   all["particle_age"] = Given("ticks", Age);
   all["particle_lifetime"] = Attribute("lifetime");
   all["particle_life"] = [](Pass& pass) -> std::optional<Node> {
-    if (pass.Find("lifetime")) return Age(pass) / pass.Get("lifetime");
+    if (pass.Find("lifetime"))
+      return pass.Get("ticks") / (pass.Get("lifetime") * pass.build().tick_rate());
     return pass.Find("ticks");  // Birth has only begun, so this is 0.
   };
   all["particle_index"] = Given("ticks", [](Pass& pass) {
@@ -85,9 +86,9 @@ Builtins MakeBuiltins() {
   all["entity_scale"] = Column(Table::kInstance, instance::kScale);
   all["delta_time"] = [](Pass& pass) { return pass.Constant(pass.dt()); };
   for (int i = 1; i <= 4; ++i) {
-    const std::uint32_t site = random::HashName(fmt::format("random_{}", i));
-    all[fmt::format("particle_random_{}", i)] =
-        Given("ticks", [site](Pass& pass) { return Random(pass.Get("key"), site); });
+    const std::string own = fmt::format("random_{}", i);
+    const std::uint32_t site = random::HashName(own);
+    all["particle_" + own] = Attribute(own);
     all[fmt::format("emitter_random_{}", i)] = [site](Pass& pass) {
       return Random(pass.Load(Table::kEmitter, emitter::kLoopKey), site);
     };

@@ -24,10 +24,9 @@ void Interpolate(Pass& pass) {
                             ? (pass.Get3("previous") - position) * share + position
                             : pass.Get3("velocity") * (back * -pass.dt()) + position);
   pass.Set("ticks", ticks - back);
-  pass.Set("angle",
-           StepsAngle(build.definition)
-               ? Lerp(pass.Get("angle"), pass.Get("previous_angle"), share)
-               : pass.Get("spin") * (pass.Get("ticks") / build.tick_rate()) + pass.Get("angle"));
+  pass.Set("angle", StepsAngle(build.definition)
+                        ? Lerp(pass.Get("angle"), pass.Get("previous_angle"), share)
+                        : pass.Get("spin") * (pass.Get("ticks") * pass.dt()) + pass.Get("angle"));
   const Node3 drawn = pass.Get3("position") + DropSway(pass);
   pass.Set3("from_eye",
             build.out.local

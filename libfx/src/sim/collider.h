@@ -2,44 +2,65 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "emberbox/aligned_vector.h"
 #include "emberbox/host.h"
+#include "sim/kernels.h"
 
 namespace emberbox::fx {
 
-/// Sweeps particles through the host's solid boxes. It asks for them a cell at a time, so that
-/// neighbouring particles share an answer.
+/// Sweeps particles through the host's solid boxes. It asks for them a cell at a time, with a
+/// margin all round, so that neighbouring particles share an answer and a move needs only one.
 class Collider {
  public:
+  /// Cubes of half-edge `radius`, each on its way between two points.
+  struct Moves {
+    const Host& host;
+    bool objects;
+    Simd simd;
+    std::span<const std::uint32_t> lanes;  ///< Those of the rest that count.
+    const Position* from;
+    const Position* to;
+    Lanes radius;
+  };
+
+  struct Hit {
+    std::uint32_t lane;
+    Vec3 normal;        ///< -1, 0 or 1 on each axis.
+    Position position;  ///< Where it ends, having slid along what it met.
+  };
+
   /// Drops the answers so far, since the host's world may have changed.
   void Forget();
 
-  /// Moves a cube of half-edge `radius` from `position` towards `target`, sliding along what it
-  /// meets. Returns the normal of what it hit, as -1, 0 or 1 on each axis; with none, `position`
-  /// means nothing.
-  Vec3 Sweep(const Host& host, bool objects, double radius, Position& position,
-             const Position& target);
+  /// The result lasts until the next call.
+  std::span<const Hit> Sweep(const Moves& moves);
 
  private:
-  using CellId = std::array<std::int64_t, 4>;
+  /// A cell has 4×4×4 parts, which are numbered along each axis.
+  using Parts = std::array<std::int64_t, 3>;
+  /// Whole metres of margin on each axis, beyond the least.
+  using Extra = std::array<std::uint8_t, 3>;
+
   struct Cell {
-    CellId id{};
-    std::uint64_t epoch = 0;
-    std::uint64_t occupied = 0;  ///< A bit for each of its 4×4×4 parts that a box reaches into.
-    std::uint32_t first = 0;
-    std::uint32_t end = 0;
+    Parts id{};
+    std::uint64_t stamp = 0;     ///< The epoch, the margin, and whether it has objects.
+    std::uint64_t occupied = 0;  ///< A bit for each part that has a box within the margin.
+    std::uint32_t first = 0;     ///< In `sides_`.
+    std::uint32_t count = 0;
   };
 
-  void FindNear(const Host& host, bool objects, const WorldBounds& region);
-  void Fetch(const Host& host, const CellId& id, Cell& cell);
-  bool Slide(std::size_t axis, double radius, Position& position, double distance) const;
+  const Cell& FindCell(const Moves& moves, const Parts& part, const Extra& extra);
+  void Fetch(const Moves& moves, const Extra& extra, Cell& cell);
+  void SweepInPieces(const Moves& moves, std::uint32_t lane);
 
-  std::vector<Cell> cells_;  // Direct-mapped.
-  std::vector<WorldBounds> boxes_;
-  std::vector<std::uint64_t> reaches_;  // For each of those, as Cell::occupied.
+  std::vector<Cell> cells_;     // Direct-mapped.
+  AlignedVector<float> sides_;  // Each cell's boxes, as Slide has them.
   std::vector<WorldBounds> answer_;
-  std::vector<WorldBounds> near_;
+  std::vector<Slide> slides_;
+  std::vector<Hit> hits_;
   std::uint64_t epoch_ = 1;
 };
 

@@ -5,34 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
-#include <type_traits>
-#include <vector>
 
 #include "effect_data.h"
+#include "emberbox/aligned_vector.h"
 
 namespace emberbox::fx {
-
-template <typename T>
-struct CacheLineAllocator {
-  using value_type = T;
-  using propagate_on_container_move_assignment = std::true_type;
-  static constexpr std::size_t kAlignment = vm::kVector * sizeof(float);
-
-  explicit CacheLineAllocator(std::pmr::memory_resource* from = nullptr)
-      : memory(from != nullptr ? from : std::pmr::new_delete_resource()) {}
-  template <typename U>
-  explicit CacheLineAllocator(const CacheLineAllocator<U>& other) : memory(other.memory) {}
-
-  T* allocate(std::size_t count) {
-    return static_cast<T*>(memory->allocate(count * sizeof(T), kAlignment));
-  }
-  void deallocate(T* block, std::size_t count) {
-    memory->deallocate(block, count * sizeof(T), kAlignment);
-  }
-  friend bool operator==(const CacheLineAllocator&, const CacheLineAllocator&) = default;
-
-  std::pmr::memory_resource* memory;
-};
 
 /// A structure of arrays. Each column has a vector of room past its last row.
 class Columns {
@@ -44,6 +21,7 @@ class Columns {
   const float* operator[](std::size_t column) const { return values_.data() + column * stride_; }
 
   [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t stride() const { return stride_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] std::size_t bytes() const { return values_.size() * sizeof(float); }
 
@@ -79,7 +57,7 @@ class Columns {
   }
 
  private:
-  std::vector<float, CacheLineAllocator<float>> values_;
+  AlignedVector<float> values_;
   std::size_t columns_;
   std::size_t capacity_ = 0;
   std::size_t stride_ = 0;

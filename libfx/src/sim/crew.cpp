@@ -41,7 +41,7 @@ std::size_t Crew::Split(const Environment& environment, std::size_t count, bool 
     own.events_left = environment.events_left;
     own.dropped_events = 0;
     own.events.clear();
-    own.work.doomed.clear();
+    own.work.doomed.Clear();
   }
   return parts_;
 }
@@ -78,7 +78,7 @@ void Crew::Run(Call call, const void* data) {
 }
 
 void Crew::Merge(Environment& environment) const {
-  for (std::size_t i = 0; i < parts_; ++i) {
+  for (std::size_t i = parts_; i-- > 0;) {  // As one thread steps them.
     const Environment& own = helpers_[i]->environment;
     const std::size_t kept = std::min(own.events.size(), environment.events_left);
     for (std::size_t e = 0; e < kept; ++e) {
@@ -87,8 +87,9 @@ void Crew::Merge(Environment& environment) const {
     }
     environment.events_left -= kept;
     environment.dropped_events += own.dropped_events + own.events.size() - kept;
-    std::vector<std::uint32_t>& doomed = environment.work.doomed;
-    doomed.insert(doomed.end(), own.work.doomed.begin(), own.work.doomed.end());
+    const std::span<const std::uint32_t> dead = own.work.doomed.items();
+    std::ranges::copy(dead, environment.work.doomed.Room(dead.size()));
+    environment.work.doomed.Keep(dead.size());
   }
 }
 

@@ -23,6 +23,8 @@ namespace {
 
 constexpr std::size_t kMostDrops = 1'000'000;
 constexpr double kSwaySeconds = 4;
+/// Past this many, draw data would only push the particles out of the cache.
+constexpr std::size_t kMostCached = 32'768;
 
 ParticleAxes SharedAxes(stored::Facing facing, const View& view) {
   if (facing != stored::Facing::Upright) return {view.right, view.up};
@@ -94,15 +96,17 @@ class Writer {
     if (!look.visible() || (pool.count == 0 && !in_shader)) return;
     Shader shader(environment_, system, pool, view_, lag);
     const bool is_model = look.form() == stored::Form::Model;
-    batch_ = {.kind = is_model ? BatchKind::kModels : BatchKind::kQuads,
-              .lit = look.lit(),
-              .has_uvs = shader.has_uvs(),
-              .has_axes = look.facing() == stored::Facing::PerParticle,
-              .axes = SharedAxes(look.facing(), view_),
-              .emitter = pool.data->name,
-              .layer = TextOf(pool.stored->layer()),
-              .tag = TextOf(look.tag()),
-              .model = is_model ? &system.effect->models[look.model()] : nullptr};
+    // Field by field, since a batch is large and most of it is for weather.
+    batch_.kind = is_model ? BatchKind::kModels : BatchKind::kQuads;
+    batch_.lit = look.lit();
+    batch_.has_uvs = shader.has_uvs();
+    batch_.has_axes = look.facing() == stored::Facing::PerParticle;
+    batch_.uv = {0, 0, 1, 1};
+    batch_.axes = SharedAxes(look.facing(), view_);
+    batch_.emitter = pool.data->name;
+    batch_.layer = TextOf(pool.stored->layer());
+    batch_.tag = TextOf(look.tag());
+    batch_.model = is_model ? &system.effect->models[look.model()] : nullptr;
     surface_ = shader.surface(0);
     if (in_shader) WriteWeather(system, pool, lag);
     WriteParticles(shader, system, pool, lag);
@@ -116,9 +120,9 @@ class Writer {
   }
 
  private:
-  [[nodiscard]] ParticleBatch BatchOf(const Surface& surface, std::size_t first,
-                                      std::size_t count) const {
-    ParticleBatch batch = batch_;
+  /// Completes a copy of `batch_`.
+  static ParticleBatch& Describe(ParticleBatch& batch, const Surface& surface, std::size_t first,
+                                 std::size_t count) {
     batch.first = static_cast<std::uint32_t>(first);
     batch.count = static_cast<std::uint32_t>(count);
     batch.texture = surface.texture;
@@ -129,7 +133,7 @@ class Writer {
   }
 
   void AddStreamless(BatchKind kind, std::size_t first, std::size_t count) {
-    ParticleBatch& batch = batches_.emplace_back(BatchOf(surface_, first, count));
+    ParticleBatch& batch = Describe(batches_.emplace_back(batch_), surface_, first, count);
     batch.kind = kind;
     batch.has_uvs = batch.has_axes = false;
   }
@@ -168,8 +172,9 @@ class Writer {
         const Block block{first, std::min(vm::kBlock, part.end - first)};
         shader.Shade(block);
         shader.MapToAtlas(block);
-        WriteBlock(shader, block.count, streams_, written_ + first);
+        WriteBlock(shader, block.count, streams_, written_ + first, count > kMostCached);
       }
+      FinishWrites();
     });
     return vm::kBlock;
   }
@@ -188,24 +193,26 @@ class Writer {
       const Block block{first, std::min(vm::kBlock, count - first)};
       shader.Shade(block);
       shader.MapToAtlas(block);
-      if (!batch_.has_uvs) batch_.uv = UvAt(shader, 0);
+      if (first == 0 && !batch_.has_uvs) batch_.uv = UvAt(shader, 0);
       if (is_ribbon) strips_.AddRibbonPoints(shader, pool, block);
       if (look.trail() != nullptr) strips_.AddTrails(shader, system, pool, block, view_);
-      if (has_quads && direct) WriteBlock(shader, block.count, streams_, written_ + first);
+      if (has_quads && direct)
+        WriteBlock(shader, block.count, streams_, written_ + first, count > kMostCached);
       if (has_quads && !direct) HoldBack(shader, look, block.count);
     }
+    if (count > kMostCached) FinishWrites();
     if (const std::size_t vertices = strips_.Flush(view_, streams_.vertices.subspan(vertices_));
         vertices > 0) {
       AddStreamless(BatchKind::kStrip, vertices_, vertices);
       vertices_ += vertices;
     }
     if (!has_quads || !direct || count == 0) return;
-    batches_.push_back(BatchOf(surface_, written_, count));
+    Describe(batches_.emplace_back(batch_), surface_, written_, count);
     written_ += count;
   }
 
   void WriteBlock(const Shader& shader, std::size_t count, const ParticleStreams& out,
-                  std::size_t at) const {
+                  std::size_t at, bool past_cache) const {
     const InstanceLanes lanes{
         {shader[look::kPosition], shader[look::kPosition + 1], shader[look::kPosition + 2]},
         shader[look::kAngle],
@@ -213,7 +220,7 @@ class Writer {
         {shader[look::kColor], shader[look::kColor + 1], shader[look::kColor + 2],
          shader[look::kColor + 3]},
         shader.light()};
-    WriteInstances(environment_.work.simd(), lanes, count, &out.instances[at]);
+    WriteInstances(environment_.work.simd(), lanes, count, &out.instances[at], past_cache);
     for (std::size_t i = 0; i < count && batch_.has_uvs; ++i) out.uvs[at + i] = UvAt(shader, i);
     for (std::size_t i = 0; i < count && batch_.has_axes; ++i) {
       for (std::size_t c = 0; c < 3; ++c) {
@@ -227,7 +234,8 @@ class Writer {
     for (std::size_t i = 0; i < kinds_; ++i) {
       if (known_[i].first == surface) return known_[i].second;
     }
-    const std::uint32_t kind = order_.AddKind(BatchOf(surface, 0, 0));
+    ParticleBatch batch = batch_;
+    const std::uint32_t kind = order_.AddKind(Describe(batch, surface, 0, 0));
     kinds_ = std::min(kinds_ + 1, known_.size());
     known_[kinds_ - 1] = {surface, kind};
     return kind;
@@ -235,7 +243,7 @@ class Writer {
 
   void HoldBack(const Shader& shader, const stored::Look& look, std::size_t count) {
     const ParticleStreams staged = order_.Stage(count);
-    WriteBlock(shader, count, staged, 0);
+    WriteBlock(shader, count, staged, 0, false);
     const Vec3 forward = Cross(view_.up, view_.right);
     for (std::size_t i = 0; i < count; ++i) {
       const Surface& surface = shader.surface(i);

@@ -13,8 +13,8 @@ namespace {
 /// cut into slices, and within a slice each emitter is drawn whole.
 constexpr std::size_t kMostRuns = 256;
 
-template <typename T>
-std::span<T> RoomFor(std::vector<T>& buffer, std::size_t first, std::size_t count) {
+template <typename T, typename Allocator>
+std::span<T> RoomFor(std::vector<T, Allocator>& buffer, std::size_t first, std::size_t count) {
   if (buffer.size() < first + count) buffer.resize((first + count) * 3 / 2);
   return std::span(buffer).subspan(first, count);
 }

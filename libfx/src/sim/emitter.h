@@ -26,8 +26,8 @@ void StepParticles(const EmitterRef& emitter);
 /// Bears the pool's waiting `births`, as far as the limits allow.
 void BearParticles(const EmitterRef& emitter);
 
-/// `indices` ascend.
-void RemoveParticles(const EmitterRef& emitter, std::span<const std::uint32_t> indices);
+/// Removes the workspace's `doomed`, which descend, and empties that list.
+void RemoveDoomed(const EmitterRef& emitter);
 
 /// Queues `action`, whose ports are at `lane` of `results`, for instance `row`. Returns the event,
 /// placed at the emitter, or null if the step's budget is spent.

@@ -2,8 +2,11 @@
 
 #include "emberbox/internal/simd_dispatch.h"
 
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <numeric>
+#include <utility>
 
 #include "sim/kernels.h"
 
@@ -14,6 +17,13 @@
 #include <hwy/highway.h>
 
 #include "emberbox/internal/simd_math-inl.h"
+
+#undef EMBERBOX_INTRINSIC
+#if HWY_TARGET <= HWY_AVX3
+#define EMBERBOX_INTRINSIC(name) _mm512_##name
+#else
+#define EMBERBOX_INTRINSIC(name) _mm256_##name
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace emberbox::HWY_NAMESPACE {
@@ -38,113 +48,246 @@ HWY_INLINE std::uint64_t Zeros(const float* values, std::size_t count) {
   return zeros;
 }
 
-std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint16_t* lanes) {
+std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint32_t base,
+                         std::uint32_t* out) {
   std::size_t found = 0;
-  for (std::size_t first = 0; first < count; first += 64) {
-    const std::size_t left = count - first;
-    std::uint64_t hits = left >= 64
+  for (std::size_t end = count; end > 0;) {
+    const std::size_t first = (end - 1) / 64 * 64;
+    const std::size_t size = std::exchange(end, first) - first;
+    std::uint64_t hits = size == 64
                              ? ~Zeros(values + first, 64)
-                             : ~Zeros(values + first, left) & ((std::uint64_t{1} << left) - 1);
+                             : ~Zeros(values + first, size) & ((std::uint64_t{1} << size) - 1);
     // Few die on a step, so writing three whether they are there or not saves wrong guesses.
     do {
 #pragma GCC unroll 3
       for (int i = 0; i < 3; ++i) {
-        lanes[found] = static_cast<std::uint16_t>(first + std::countr_zero(hits));
+        const int highest = 63 - std::countl_zero(hits | 1);
+        out[found] = base + static_cast<std::uint32_t>(first + highest);
         found += hits != 0 ? 1 : 0;
-        hits &= hits - 1;
+        hits &= ~(std::uint64_t{1} << highest);
       }
     } while (hits != 0);
   }
   return found;
 }
 
-template <int kShift>
-HWY_INLINE auto ToByte(V channel) {
-  const V held = ExactMin(ExactMax(channel, hn::Zero(kD)), hn::Set(kD, 1.0F));
-  // Adding 2^23 leaves the nearest whole number in the low byte, and nothing else below bit 24.
-  const auto bits =
-      hn::BitCast(kDi, hn::Add(hn::Mul(held, hn::Set(kD, 255.0F)), hn::Set(kD, 0x1p23F)));
-  if constexpr (kShift == 0) return hn::And(bits, hn::Set(kDi, 0xff));
-  return hn::ShiftLeft<kShift>(bits);
+template <bool kPastCache>
+HWY_INLINE void Put(V value, float* at) {
+  if constexpr (kPastCache && HWY_ARCH_X86) {
+    hn::Stream(value, kD, at);
+  } else {
+    hn::StoreU(value, kD, at);
+  }
 }
 
+HWY_INLINE V Hold(V value, float most) {
+  return ExactMin(ExactMax(value, hn::Zero(kD)), hn::Set(kD, most));
+}
+
+/// Four channels from 0 to 1, each as the nearest byte. NaN is 0.
+HWY_INLINE V PackColor(const std::array<V, 4>& channels) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  // Narrowing holds what is negative at 0, and NaN has become the most negative integer.
+  const auto whole = [&](std::size_t c) HWY_ATTR {
+    const V most = hn::Set(kD, 255.0F);
+    return EMBERBOX_INTRINSIC(cvtps_epi32)(hn::Min(most, hn::Mul(channels[c], most)).raw);
+  };
+  const hn::Vec<decltype(kDi)> bytes{
+      EMBERBOX_INTRINSIC(packus_epi16)(EMBERBOX_INTRINSIC(packs_epi32)(whole(0), whole(1)),
+                                       EMBERBOX_INTRINSIC(packs_epi32)(whole(2), whole(3)))};
+  alignas(16) static constexpr std::int32_t kTransposed[]{0x0c080400, 0x0d090501, 0x0e0a0602,
+                                                          0x0f0b0703};
+  return hn::BitCast(kD, hn::TableLookupBytes(bytes, hn::LoadDup128(kDi, kTransposed)));
+#else
+  // Adding 2^23 leaves the nearest whole number in the low byte, and nothing else below bit 24.
+  const auto whole = [&](std::size_t c) HWY_ATTR {
+    return hn::BitCast(
+        kDi, hn::Add(hn::Mul(Hold(channels[c], 1), hn::Set(kD, 255.0F)), hn::Set(kD, 0x1p23F)));
+  };
+  return hn::BitCast(
+      kD, hn::Or(hn::Or(hn::And(whole(0), hn::Set(kDi, 0xff)), hn::ShiftLeft<8>(whole(1))),
+                 hn::Or(hn::ShiftLeft<16>(whole(2)), hn::ShiftLeft<24>(whole(3)))));
+#endif
+}
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+/// Vectors whose halves are two fields of eight particles, as four vectors of two instances each.
+template <bool kPastCache>
+HWY_INLINE void StoreEight(__m512 x_width, __m512 y_height, __m512 z_color, __m512 angle_light,
+                           float* out) {
+  const auto store = [](__m512 first, __m512 second, float* at) HWY_ATTR {
+    const __m512i low = _mm512_setr_epi64(0, 8, 4, 12, 1, 9, 5, 13);
+    const __m512i high = _mm512_setr_epi64(2, 10, 6, 14, 3, 11, 7, 15);
+    const auto pick = [&](__m512i indices) HWY_ATTR {
+      return V{_mm512_castpd_ps(
+          _mm512_permutex2var_pd(_mm512_castps_pd(first), indices, _mm512_castps_pd(second)))};
+    };
+    Put<kPastCache>(pick(low), at);
+    Put<kPastCache>(pick(high), at + 32);
+  };
+  store(hn::InterleaveLower(kD, V{x_width}, V{y_height}).raw,
+        hn::InterleaveLower(kD, V{z_color}, V{angle_light}).raw, out);
+  store(hn::InterleaveUpper(kD, V{x_width}, V{y_height}).raw,
+        hn::InterleaveUpper(kD, V{z_color}, V{angle_light}).raw, out + 16);
+}
+
+template <bool kPastCache>
+HWY_INLINE void StoreInstances(const fx::InstanceLanes& in, std::size_t i, V color, float* out) {
+  // Loading in halves does a third of the transpose without the shuffle unit.
+  const auto pair = [](const float* low, const float* high) HWY_ATTR {
+    return _mm512_mask_broadcast_f32x8(_mm512_castps256_ps512(_mm256_loadu_ps(low)), 0xff00,
+                                       _mm256_loadu_ps(high));
+  };
+  const auto eight = [&](std::size_t at, __m512 z_color, float* to) HWY_ATTR {
+    StoreEight<kPastCache>(pair(in.position[0] + at, in.size[0] + at),
+                           pair(in.position[1] + at, in.size[1] + at), z_color,
+                           pair(in.angle + at, in.light + at), to);
+  };
+  eight(i, hn::ConcatLowerLower(kD, color, hn::LoadU(kD, in.position[2] + i)).raw, out);
+  eight(i + 8,
+        _mm512_mask_broadcast_f32x8(color.raw, 0x00ff, _mm256_loadu_ps(in.position[2] + i + 8)),
+        out + 64);
+}
+#else
 using Half = std::array<V, 4>;
 
+template <bool kPastCache>
+HWY_INLINE void StoreInstances(const fx::InstanceLanes& in, std::size_t i, V color, float* out) {
+  const auto at = [i](const float* values) HWY_ATTR { return hn::LoadU(kD, values + i); };
+  const Half first{at(in.position[0]), at(in.position[1]), at(in.position[2]), at(in.angle)};
+  const Half second{at(in.size[0]), at(in.size[1]), color, at(in.light)};
 #if HWY_TARGET == HWY_SCALAR
-HWY_INLINE void StoreInstances(const Half& first, const Half& second, float* out) {
-  for (std::size_t i = 0; i < 4; ++i) {
-    hn::StoreU(first[i], kD, out + i);
-    hn::StoreU(second[i], kD, out + 4 + i);
-  }
-}
-#else
-/// A 4×4 transpose within each 128-bit block.
-HWY_INLINE Half Transpose(const Half& v) {
-  const V even_low = hn::InterleaveLower(kD, v[0], v[2]);
-  const V odd_low = hn::InterleaveLower(kD, v[1], v[3]);
-  const V even_high = hn::InterleaveUpper(kD, v[0], v[2]);
-  const V odd_high = hn::InterleaveUpper(kD, v[1], v[3]);
-  return {hn::InterleaveLower(kD, even_low, odd_low), hn::InterleaveUpper(kD, even_low, odd_low),
-          hn::InterleaveLower(kD, even_high, odd_high),
-          hn::InterleaveUpper(kD, even_high, odd_high)};
-}
-
-/// Each block of `first` with that of `second` is one instance, four after the block before's.
-template <class Tag, class Vector>
-HWY_INLINE void StoreBlocks(Tag tag, Vector first, Vector second, float* out) {
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    hn::StoreU(first, tag, out);
-    hn::StoreU(second, tag, out + 4);
-  } else {
-    hn::StoreU(hn::ConcatLowerLower(tag, second, first), tag, out);
-    hn::StoreU(hn::ConcatUpperUpper(tag, second, first), tag, out + 32);
-  }
-}
-
-HWY_INLINE void StoreInstances(const Half& first, const Half& second, float* out) {
-  const Half a = Transpose(first);
-  const Half b = Transpose(second);
-#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
-  // Whole vectors, each of two instances: blocks k of a[i], b[i], a[i + 1] and b[i + 1].
-  const __m512i low = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
-  const __m512i high = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
-#pragma GCC unroll 2
-  for (std::size_t i = 0; i < 4; i += 2) {
-#pragma GCC unroll 2
-    for (std::size_t half = 0; half < 2; ++half) {
-      const auto pair = [&](std::size_t k) HWY_ATTR {
-        return V{_mm512_castpd_ps(_mm512_permutex2var_pd(
-            _mm512_castps_pd(a[k].raw), half == 0 ? low : high, _mm512_castps_pd(b[k].raw)))};
-      };
-      hn::StoreU(hn::ConcatLowerLower(kD, pair(i + 1), pair(i)), kD, out + 64 * half + 8 * i);
-      hn::StoreU(hn::ConcatUpperUpper(kD, pair(i + 1), pair(i)), kD, out + 64 * half + 8 * i + 32);
-    }
+  for (std::size_t k = 0; k < 4; ++k) {
+    hn::StoreU(first[k], kD, out + k);
+    hn::StoreU(second[k], kD, out + 4 + k);
   }
 #else
-  StoreBlocks(kD, a[0], b[0], out);
-  StoreBlocks(kD, a[1], b[1], out + 8);
-  StoreBlocks(kD, a[2], b[2], out + 16);
-  StoreBlocks(kD, a[3], b[3], out + 24);
+  // Each block of a[k] with that of b[k] is one instance, four after the block before's.
+  const Half a = TransposeBlocks(kD, first);
+  const Half b = TransposeBlocks(kD, second);
+#pragma GCC unroll 4
+  for (std::size_t k = 0; k < 4; ++k) {
+#if HWY_TARGET == HWY_AVX2
+    Put<kPastCache>(hn::ConcatLowerLower(kD, b[k], a[k]), out + 8 * k);
+    Put<kPastCache>(hn::ConcatUpperUpper(kD, b[k], a[k]), out + 8 * k + 32);
+#else
+    Put<kPastCache>(a[k], out + 8 * k);
+    Put<kPastCache>(b[k], out + 8 * k + 4);
+#endif
+  }
 #endif
 }
 #endif
 
-void Interleave(const fx::InstanceLanes& lanes, std::size_t count, ParticleInstance* out) {
+template <bool kPastCache>
+HWY_INLINE void InterleaveTo(const fx::InstanceLanes& lanes, std::size_t count,
+                             ParticleInstance* out) {
   const fx::InstanceLanes in = lanes;  // A copy, which the stores cannot alias.
-  ParticleInstance tail[kLanes];
-  for (std::size_t i = 0; i < count; i += kLanes) {
-// The next block's memory arrives while that block is worked out.
+  const auto color = [&](std::size_t i) HWY_ATTR {
+    return PackColor({hn::LoadU(kD, in.color[0] + i), hn::LoadU(kD, in.color[1] + i),
+                      hn::LoadU(kD, in.color[2] + i), hn::LoadU(kD, in.color[3] + i)});
+  };
+  std::size_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) {
+    // The next block's memory arrives while that block is worked out.
 #pragma GCC unroll 8
-    for (std::size_t line = 0; line < kLanes; line += 2)
+    for (std::size_t line = 0; line < (kPastCache ? 0 : kLanes); line += 2)
       hwy::Prefetch(reinterpret_cast<const char*>(out + i) + (vm::kBlock + line) * sizeof(*out));
-    const auto at = [i](const float* values) HWY_ATTR { return hn::LoadU(kD, values + i); };
-    const auto color = hn::Or(hn::Or(ToByte<0>(at(in.color[0])), ToByte<8>(at(in.color[1]))),
-                              hn::Or(ToByte<16>(at(in.color[2])), ToByte<24>(at(in.color[3]))));
-    StoreInstances({at(in.position[0]), at(in.position[1]), at(in.position[2]), at(in.angle)},
-                   {at(in.size[0]), at(in.size[1]), hn::BitCast(kD, color), at(in.light)},
-                   reinterpret_cast<float*>(i + kLanes <= count ? out + i : tail));
+    StoreInstances<kPastCache>(in, i, color(i), reinterpret_cast<float*>(out + i));
   }
-  std::memcpy(out + count / kLanes * kLanes, tail, count % kLanes * sizeof(ParticleInstance));
+  if (i == count) return;
+  HWY_ALIGN ParticleInstance tail[kLanes];
+  StoreInstances<false>(in, i, color(i), reinterpret_cast<float*>(tail));
+  std::memcpy(out + i, tail, (count - i) * sizeof(ParticleInstance));
+}
+
+void Interleave(const fx::InstanceLanes& lanes, std::size_t count, ParticleInstance* out,
+                bool past_cache) {
+  if (past_cache && reinterpret_cast<std::uintptr_t>(out) % sizeof(V) == 0)
+    return InterleaveTo<true>(lanes, count, out);
+  InterleaveTo<false>(lanes, count, out);
+}
+
+void GatherRows(const float* column, std::uint32_t last, const float* rows, std::size_t count,
+                float* out) {
+  const hn::RebindToUnsigned<D> du;
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    // The lanes past `count` may hold anything.
+    const auto row = hn::Min(hn::BitCast(du, hn::LoadU(kD, rows + i)), hn::Set(du, last));
+    hn::StoreU(hn::GatherIndex(kD, column, hn::BitCast(kDi, row)), kD, out + i);
+  }
+}
+
+/// fx::SampleLightCurve, step for step.
+HWY_INLINE V SampleLight(const fx::LightCurve& curve, V level) {
+  level = Hold(level, 15);
+  const auto below = hn::ConvertTo(kDi, level);
+  const V low = hn::GatherIndex(kD, curve.data(), below);
+  const V high =
+      hn::GatherIndex(kD, curve.data(), hn::Min(hn::Add(below, hn::Set(kDi, 1)), hn::Set(kDi, 15)));
+  return hn::Add(low, hn::Mul(hn::Sub(high, low), hn::Sub(level, hn::ConvertTo(kD, below))));
+}
+
+void Illuminate(const fx::LightLanes& in, std::size_t count) {
+  const auto byte = [](V share) HWY_ATTR {
+    return hn::ConvertTo(
+        kDi, Hold(hn::Add(hn::Mul(share, hn::Set(kD, 255.0F)), hn::Set(kD, 0.5F)), 255));
+  };
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const V sky = hn::LoadU(kD, in.sky + i);
+    const V lamp = hn::LoadU(kD, in.block + i);
+    const V glow = hn::LoadU(kD, in.glow + i);
+    const V emissive = hn::LoadU(kD, in.emissive + i);
+    const V full = hn::Set(kD, 15.0F);
+    const auto levels = hn::Or(byte(hn::Div(sky, full)),
+                               hn::ShiftLeft<8>(byte(hn::Div(hn::Add(lamp, glow), full))));
+    hn::StoreU(hn::BitCast(kD, hn::Or(levels, hn::ShiftLeft<16>(byte(emissive)))), kD, in.bits + i);
+    if (in.curve == nullptr) continue;
+    const V lit = SampleLight(*in.curve, hn::Add(ExactMax(sky, lamp), glow));
+    const V factor = hn::Add(lit, hn::Mul(hn::Sub(hn::Set(kD, 1.0F), lit), emissive));
+    for (float* channel : in.color)
+      hn::StoreU(hn::Mul(hn::LoadU(kD, channel + i), factor), kD, channel + i);
+  }
+}
+
+template <std::size_t kAxis>
+HWY_INLINE void SlideAlong(const float* sides, fx::Slide& slide) {
+  constexpr std::size_t kNext = (kAxis + 1) % 3;
+  constexpr std::size_t kLast = (kAxis + 2) % 3;
+  const float distance = slide.move[kAxis];
+  if (distance == 0) return;
+  const std::size_t stride = vm::Padded(slide.count);
+  const float sign = std::copysign(1.0F, distance);
+  const float* const faces =
+      sides + (kAxis + 3 * static_cast<std::size_t>(std::signbit(distance))) * stride;
+  const float start = slide.position[kAxis] * sign;
+  const V reach = hn::Set(kD, slide.radius - fx::Slide::kSkin);
+  const V none = hn::Set(kD, std::numeric_limits<float>::infinity());
+  V nearest = none;
+  for (std::size_t i = 0; i < slide.count; i += kLanes) {
+    const auto gap = [&](std::size_t axis) HWY_ATTR {
+      const V centre = hn::Set(kD, slide.position[axis]);
+      return hn::Max(hn::Sub(hn::Load(kD, sides + axis * stride + i), centre),
+                     hn::Add(hn::Load(kD, sides + (axis + 3) * stride + i), centre));
+    };
+    // A cube whose centre is inside a box is let through; one that only overlaps it is put out.
+    const V face = hn::Load(kD, faces + i);
+    const auto in_the_way = hn::And(hn::Lt(hn::Max(gap(kNext), gap(kLast)), reach),
+                                    hn::Ge(face, hn::Set(kD, start - fx::Slide::kSkin)));
+    nearest = hn::Min(nearest, hn::IfThenElse(in_the_way, face, none));
+  }
+  if (hn::AllFalse(kD, hn::Lt(nearest, hn::Set(kD, start + std::abs(distance) + slide.radius)))) {
+    slide.position[kAxis] += distance;
+    return;
+  }
+  slide.position[kAxis] = (hn::GetLane(hn::MinOfLanes(kD, nearest)) - slide.radius) * sign;
+  slide.normal[kAxis] = -sign;
+}
+
+void SlideEach(const float* sides, std::span<fx::Slide> slides) {
+  for (fx::Slide& slide : slides) SlideAlong<1>(sides + slide.first, slide);
+  for (fx::Slide& slide : slides) SlideAlong<0>(sides + slide.first, slide);
+  for (fx::Slide& slide : slides) SlideAlong<2>(sides + slide.first, slide);
 }
 
 }  // namespace
@@ -154,17 +297,33 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace emberbox::fx {
 
-std::size_t FindNonZero(Simd simd, const Lanes& values, std::size_t count, std::uint16_t* lanes) {
+std::size_t FindNonZero(Simd simd, const Lanes& values, std::size_t count, std::uint32_t base,
+                        std::uint32_t* out) {
   if (values.values != nullptr)
-    return EMBERBOX_DISPATCH(simd, NonZeroLanes)(values.values, count, lanes);
+    return EMBERBOX_DISPATCH(simd, NonZeroLanes)(values.values, count, base, out);
   if (values.constant == 0) return 0;
-  std::iota(lanes, lanes + count, std::uint16_t{0});
+  std::iota(std::reverse_iterator(out + count), std::reverse_iterator(out), base);
   return count;
 }
 
-void WriteInstances(Simd simd, const InstanceLanes& lanes, std::size_t count,
-                    ParticleInstance* out) {
-  EMBERBOX_DISPATCH(simd, Interleave)(lanes, count, out);
+void WriteInstances(Simd simd, const InstanceLanes& lanes, std::size_t count, ParticleInstance* out,
+                    bool past_cache) {
+  EMBERBOX_DISPATCH(simd, Interleave)(lanes, count, out, past_cache);
+}
+
+void SlideAll(Simd simd, const float* sides, std::span<Slide> slides) {
+  EMBERBOX_DISPATCH(simd, SlideEach)(sides, slides);
+}
+
+void FinishWrites() { hwy::FlushStream(); }
+
+void Gather(Simd simd, const float* column, std::uint32_t last, const float* rows,
+            std::size_t count, float* out) {
+  EMBERBOX_DISPATCH(simd, GatherRows)(column, last, rows, count, out);
+}
+
+void ApplyLight(Simd simd, const LightLanes& lanes, std::size_t count) {
+  EMBERBOX_DISPATCH(simd, Illuminate)(lanes, count);
 }
 
 }  // namespace emberbox::fx

@@ -1,6 +1,7 @@
 // Births, steps and deaths. Every stage runs over one block before the next block begins, so a
 // particle's columns come from memory once a step.
 
+#include <functional>
 #include <utility>
 
 #include "emberbox/internal/molang.h"
@@ -14,12 +15,14 @@ namespace {
 
 /// An effect's own estimate sizes its pool up to this; past it, the pool grows as it fills.
 constexpr std::size_t kMostReserved = 65'536;
+
+constexpr std::size_t kMostLeftDead = 32;
 constexpr std::uint32_t kPartialSite = random::HashName("partial");
 
-std::span<const std::uint16_t> LanesWhere(Workspace& work, const stored::Port& port,
+std::span<const std::uint32_t> LanesWhere(Workspace& work, const stored::Port& port,
                                           const Block& block) {
   return {work.lanes.data(),
-          FindNonZero(work.simd(), Lanes(work.scratch, port), block.count, work.lanes.data())};
+          FindNonZero(work.simd(), Lanes(work.scratch, port), block.count, 0, work.lanes.data())};
 }
 
 void Collide(const EmitterRef& emitter, const Block& block, const stored::Port& enabled,
@@ -30,16 +33,18 @@ void Collide(const EmitterRef& emitter, const Block& block, const stored::Port& 
   for (std::uint32_t axis = 0; axis < 3; ++axis)
     std::fill_n(work.scratch[scratch::kNormal + axis], block.count, 0.0F);
   if (environment.game == nullptr) return;
-  for (const std::uint16_t lane : LanesWhere(work, enabled, block)) {
-    const std::size_t i = block.first + lane;
-    const std::uint32_t row = pool.OwnerOf(i);
-    Position position = system.ToWorld(pool, row, pool.particles.Get3(collide.previous(), i));
-    const Vec3 normal =
-        work.collider.Sweep(*environment.game, collide.objects(), work.scratch.Get(radius, lane),
-                            position, system.PositionOf(pool, i));
-    if (normal == Vec3{}) continue;
-    pool.particles.Set3(particle::kPosition, i, system.FromWorld(pool, row, position));
-    work.scratch.Set3(scratch::kNormal, lane, normal);
+  const std::span<const std::uint32_t> lanes = LanesWhere(work, enabled, block);
+  if (lanes.empty()) return;
+  system.ToWorld(pool, collide.previous(), block.first,
+                 std::span(work.departures).first(block.count));
+  system.ToWorld(pool, particle::kPosition, block.first, std::span(work.points).first(block.count));
+  for (const Collider::Hit& hit : work.collider.Sweep(
+           {*environment.game, collide.objects(), work.simd(), lanes, work.departures.data(),
+            work.points.data(), Lanes(work.scratch, radius)})) {
+    const std::size_t i = block.first + hit.lane;
+    pool.particles.Set3(particle::kPosition, i,
+                        system.FromWorld(pool, pool.OwnerOf(i), hit.position));
+    work.scratch.Set3(scratch::kNormal, hit.lane, hit.normal);
   }
 }
 
@@ -60,7 +65,7 @@ void Conclude(const EmitterRef& emitter, const Block& block, const ActionList& a
   const auto& [environment, system, pool] = emitter;
   Workspace& work = environment.work;
   for (std::uint32_t number = 0; number < actions.size(); ++number) {
-    for (const std::uint16_t lane : LanesWhere(work, *actions[number]->count(), block)) {
+    for (const std::uint32_t lane : LanesWhere(work, *actions[number]->count(), block)) {
       const std::size_t i = block.first + lane;
       Event* event = QueueEvent(emitter, *actions[number], work.scratch, lane, pool.OwnerOf(i));
       if (event == nullptr) continue;
@@ -77,9 +82,9 @@ void Conclude(const EmitterRef& emitter, const Block& block, const ActionList& a
       }
     }
   }
-  for (const std::uint16_t lane : LanesWhere(work, dead, block)) {
-    work.doomed.push_back(static_cast<std::uint32_t>(block.first + lane));
-  }
+  work.doomed.Keep(FindNonZero(work.simd(), Lanes(work.scratch, dead), block.count,
+                               static_cast<std::uint32_t>(block.first),
+                               work.doomed.Room(block.count + 1)));
 }
 
 std::size_t MostAlive(const EmitterRef& emitter, std::uint32_t row) {
@@ -159,22 +164,26 @@ void Conceive(const EmitterRef& emitter, const Birth& birth, std::uint32_t k, st
   float* const depths = inputs[scratch::kDepth] + lane;
   float* const owners = pool.particles[particle::kOwner] + first;
   float* const indices = pool.particles[particle::kIndex] + first;
+  float* const positions = pool.particles[particle::kPosition] + first;  // For its light.
+  float* const origins = inputs[scratch::kOrigin] + lane;
+  float* const velocities = inputs[scratch::kBaseVelocity] + lane;
+  const std::size_t pool_stride = pool.particles.stride();
+  const std::size_t stride = inputs.stride();
+  const Birth given = birth;  // A copy, which the stores cannot alias.
   for (std::uint32_t i = 0; i < count; ++i) {
-    const std::uint32_t index = birth.first_index + k + i;
-    const float later = birth.random ? random::Uniform(random::Hash(key, index), kPartialSite)
+    const std::uint32_t index = given.first_index + k + i;
+    const float later = given.random ? random::Uniform(random::Hash(key, index), kPartialSite)
                                      : static_cast<float>(k + i);
-    owners[i] = std::bit_cast<float>(birth.row);
+    const float partial = std::clamp(given.partial - given.spacing * later, 0.0F, 1.0F);
+    owners[i] = std::bit_cast<float>(given.row);
     indices[i] = std::bit_cast<float>(index);
-    partials[i] = std::clamp(birth.partial - birth.spacing * later, 0.0F, 1.0F);
-    depths[i] = static_cast<float>(birth.depth);
-  }
-  for (std::uint32_t axis = 0; axis < 3; ++axis) {
-    float* const positions = pool.particles[particle::kPosition + axis] + first;  // For its light.
-    float* const origins = inputs[scratch::kOrigin + axis] + lane;
-    float* const velocities = inputs[scratch::kBaseVelocity + axis] + lane;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      positions[i] = origins[i] = origin[axis] - pace[axis] * partials[i];
-      velocities[i] = velocity[axis];
+    partials[i] = partial;
+    depths[i] = static_cast<float>(given.depth);
+#pragma GCC unroll 3
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      positions[axis * pool_stride + i] = origins[axis * stride + i] =
+          origin[axis] - pace[axis] * partial;
+      velocities[axis * stride + i] = velocity[axis];
     }
   }
   for (std::uint32_t i = 0; i < count && pool.data->reads_surface; ++i) {
@@ -201,22 +210,28 @@ void EvictOldest(const EmitterRef& emitter) {
         static_cast<std::uint32_t>(alive - std::min(alive, MostAlive(emitter, birth.row)));
     total += excess[birth.row];
   }
-  work.doomed.clear();
-  for (std::uint32_t i = 0; work.doomed.size() < total; ++i) {
+  work.doomed.Clear();
+  for (std::uint32_t i = 0; work.doomed.items().size() < total; ++i) {
     if (excess[pool.OwnerOf(i)] == 0) continue;
     --excess[pool.OwnerOf(i)];
-    work.doomed.push_back(i);
+    work.doomed.Add(i);
   }
-  RemoveParticles(emitter, work.doomed);
+  std::ranges::reverse(work.doomed.items());
+  RemoveDoomed(emitter);
 }
 
-void StepRange(const EmitterRef& emitter, std::size_t begin, std::size_t end) {
+/// The last block goes first. Then, if `alone`, the dead can be replaced from the end while they
+/// are still in the cache, and a draw begins with the particles that were stepped last.
+void StepRange(const EmitterRef& emitter, std::size_t begin, std::size_t end, bool alone) {
   const auto& [environment, system, pool] = emitter;
   const stored::Emitter& stored = *pool.stored;
   const ParticleRunner step(environment, system, pool, pool.data->step, 0);
   const ParticleRunner settle(environment, system, pool, pool.data->settle, 1);
-  for (std::size_t first = begin; first < end; first += vm::kBlock) {
-    const Block block{first, std::min(vm::kBlock, end - first)};
+  const stored::Port dead = *stored.dead();
+  const bool removes = alone && !stored.ordered();
+  while (end > begin) {
+    const std::size_t first = (end - 1) / vm::kBlock * vm::kBlock;
+    const Block block{first, std::exchange(end, first) - first};
     step.Run(block);
     if (!pool.data->settle.program.code.empty()) {
       if (const stored::Collide* collide = stored.collide()) {
@@ -226,7 +241,8 @@ void StepRange(const EmitterRef& emitter, std::size_t begin, std::size_t end) {
       AskMedium(emitter, block, TextOf(stored.outside()), scratch::kOutside);
       settle.Run(block);
     }
-    Conclude(emitter, block, pool.data->step_actions, *stored.dead());
+    Conclude(emitter, block, pool.data->step_actions, dead);
+    if (removes && environment.work.doomed.items().size() >= kMostLeftDead) RemoveDoomed(emitter);
   }
 }
 
@@ -260,26 +276,28 @@ Event* QueueEvent(const EmitterRef& emitter, const stored::Action& action, const
   return &event;
 }
 
-void RemoveParticles(const EmitterRef& emitter, std::span<const std::uint32_t> indices) {
-  emitter.pool.Remove(indices);
-  emitter.environment.particles -= indices.size();
+void RemoveDoomed(const EmitterRef& emitter) {
+  IndexList& doomed = emitter.environment.work.doomed;
+  emitter.pool.Remove(doomed.items());
+  emitter.environment.particles -= doomed.items().size();
+  doomed.Clear();
 }
 
 void StepParticles(const EmitterRef& emitter) {
   Environment& environment = emitter.environment;
   const Pool& pool = emitter.pool;
   if (pool.count == 0) return;
-  environment.work.doomed.clear();
+  environment.work.doomed.Clear();
   const bool asks_host = pool.data->step.reads_light || !pool.data->settle.program.code.empty();
   if (environment.crew.Split(environment, pool.count, asks_host) > 1) {
     environment.crew.Run([&](const Crew::Part& part) {
-      StepRange({part.environment, emitter.system, emitter.pool}, part.first, part.end);
+      StepRange({part.environment, emitter.system, emitter.pool}, part.first, part.end, false);
     });
     environment.crew.Merge(environment);
   } else {
-    StepRange(emitter, 0, pool.count);
+    StepRange(emitter, 0, pool.count, true);
   }
-  RemoveParticles(emitter, environment.work.doomed);
+  RemoveDoomed(emitter);
 }
 
 void BearParticles(const EmitterRef& emitter) {
@@ -303,7 +321,7 @@ void BearParticles(const EmitterRef& emitter) {
     Conclude(emitter, block, pool.data->birth_actions, *pool.stored->stillborn());
     block = {pool.count, 0};
   };
-  environment.work.doomed.clear();
+  environment.work.doomed.Clear();
   for (const Birth& birth : pool.births) {
     for (std::uint32_t k = 0; k < birth.count;) {
       const auto count = static_cast<std::uint32_t>(
@@ -315,7 +333,10 @@ void BearParticles(const EmitterRef& emitter) {
     }
   }
   if (block.count > 0) deliver();
-  RemoveParticles(emitter, environment.work.doomed);
+  if (!environment.work.doomed.items().empty()) {
+    std::ranges::sort(environment.work.doomed.items(), std::greater());
+    RemoveDoomed(emitter);
+  }
   if (pool.stored->spawn()->evict()) EvictOldest(emitter);
   pool.births.clear();
 }

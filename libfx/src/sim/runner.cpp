@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "sim/kernels.h"
+
 namespace emberbox::fx {
 namespace {
 
@@ -35,44 +37,52 @@ ParticleRunner::ParticleRunner(const Environment& environment, const System& sys
   const std::span<const vm::Slot> slots = routine.program.slots;
   if (bound_.bindings.size() < slots.size()) bound_.bindings.resize(slots.size());
   bound_.code = nullptr;
-  bound_.of_particles.clear();
   bound_.of_instances.clear();
-  const std::uint32_t first_row = system.live[0];
-  const bool several = system.live.size() > 1;
-  for (std::uint32_t index = 0; index < slots.size(); ++index) {
-    const std::uint32_t column = ColumnOf(slots[index].id);
-    const Table table = TableOf(slots[index].id);
-    vm::Binding& binding = bound_.bindings[index];
-    binding.uniform = table != Table::kParticle && table != Table::kScratch;
-    if (table == Table::kParticle) {
-      bound_.of_particles.emplace_back(index, pool.particles[column]);
-    } else if (table == Table::kScratch) {
-      binding.data = work.scratch[column];
-    } else if (table == Table::kWorld) {
-      binding.data = &system.uniforms[column];
-    } else {
-      const float* values = table == Table::kEmitter ? pool.values[column] : system.values[column];
-      binding.data = const_cast<float*>(values) + first_row;
-      if (several && !IsSameForAll(values, system)) bound_.of_instances.emplace_back(index, values);
-    }
+  vm::Binding* const bindings = bound_.bindings.data();
+  std::uint32_t index = 0;
+  const auto bind = [&](Table table, const auto& to) {
+    for (const std::uint32_t end = routine.table_ends[static_cast<std::size_t>(table)]; index < end;
+         ++index)
+      bindings[index] = to(ColumnOf(slots[index].id));
+  };
+  const auto bind_rows = [&](Table table, const Columns& values) {
+    const float* const first = values[0] + system.live[0];
+    bind(table, [first, stride = values.stride()](std::uint32_t c) {
+      return vm::Binding::Uniform(first + c * stride);
+    });
+  };
+  index = routine.table_ends[static_cast<std::size_t>(Table::kParticle)];  // Run binds those.
+  bind(Table::kScratch, [first = work.scratch[0], stride = work.scratch.stride()](std::uint32_t c) {
+    return vm::Binding::Lanes(first + c * stride);
+  });
+  const std::uint32_t first_of_rows = index;
+  bind_rows(Table::kEmitter, pool.values);
+  bind_rows(Table::kInstance, system.values);
+  for (std::uint32_t slot = first_of_rows; slot < index && system.live.size() > 1; ++slot) {
+    const float* const column = bindings[slot].data - system.live[0];
+    if (!IsSameForAll(column, system)) bound_.of_instances.emplace_back(slot, column);
   }
+  bind(Table::kWorld, [&](std::uint32_t c) { return vm::Binding::Uniform(&system.uniforms[c]); });
   Widen(work.gathered, bound_.of_instances.size());
 }
 
 void ParticleRunner::Run(const Block& block) const {
   Workspace& work = environment_.work;
   if (routine_.reads_light) LightBlock(environment_, system_, pool_, block);
-  for (const auto& [slot, column] : bound_.of_particles) {
-    // Opening the effect checked that a draw, whose pool is constant, writes none of these.
-    bound_.bindings[slot].data = const_cast<float*>(column) + block.first;
-  }
-  const float* owners = pool_.particles[particle::kOwner] + block.first;
+  // Opening the effect checked that a draw, whose pool is constant, writes none of these.
+  float* const first = const_cast<float*>(pool_.particles[0]) + block.first;
+  const std::size_t stride = pool_.particles.stride();
+  vm::Binding* const bindings = bound_.bindings.data();
+  const vm::Slot* const slots = routine_.program.slots.data();
+  for (std::size_t i = 0, end = routine_.table_ends[static_cast<std::size_t>(Table::kParticle)];
+       i < end; ++i)
+    bindings[i] = vm::Binding::Lanes(first + ColumnOf(slots[i].id) * stride);
   std::size_t next = 0;
   for (const auto& [slot, column] : bound_.of_instances) {
     float* lanes = work.gathered[next++];
-    for (std::size_t i = 0; i < block.count; ++i)
-      lanes[i] = column[std::bit_cast<std::uint32_t>(owners[i])];
-    bound_.bindings[slot] = vm::Binding::Lanes(lanes);
+    Gather(work.simd(), column, static_cast<std::uint32_t>(system_.instances.size() - 1),
+           first + particle::kOwner * stride, block.count, lanes);
+    bindings[slot] = vm::Binding::Lanes(lanes);
   }
   work.machine.Run(routine_.program, bound_.bindings, block.count, bound_.code);
 }
@@ -101,13 +111,13 @@ void RunForRows(Environment& environment, System& system, Pool& pool, const Rout
 
 std::span<const Position> LocateBlock(Workspace& work, const System& system, const Pool& pool,
                                       const Block& block) {
-  for (std::size_t i = 0; i < block.count; ++i) {
-    const Position point = system.PositionOf(pool, block.first + i);
+  const std::span<Position> points = std::span(work.points).first(block.count);
+  system.ToWorld(pool, particle::kPosition, block.first, points);
+  for (std::size_t i = 0; i < points.size(); ++i) {
     // A host should never have to cope with NaN.
-    work.points[i] =
-        IsUsable(point) ? point : system.instances[pool.OwnerOf(block.first + i)].current;
+    if (!IsUsable(points[i])) points[i] = system.instances[pool.OwnerOf(block.first + i)].current;
   }
-  return std::span(work.points).first(block.count);
+  return points;
 }
 
 void LightBlock(const Environment& environment, const System& system, const Pool& pool,
@@ -117,9 +127,11 @@ void LightBlock(const Environment& environment, const System& system, const Pool
   std::ranges::fill(levels, LightLevel());
   if (environment.game != nullptr)
     environment.game->FindLight(LocateBlock(work, system, pool, block), levels);
-  for (std::size_t i = 0; i < block.count; ++i) {
-    work.scratch[scratch::kSky][i] = ClampLevel(levels[i].sky);
-    work.scratch[scratch::kBlockLight][i] = ClampLevel(levels[i].block);
+  float* const skies = work.scratch[scratch::kSky];
+  float* const lamps = work.scratch[scratch::kBlockLight];
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    skies[i] = ClampLevel(levels[i].sky);
+    lamps[i] = ClampLevel(levels[i].block);
   }
 }
 

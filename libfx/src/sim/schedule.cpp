@@ -33,31 +33,57 @@ double Passed(double now, double first, double interval) {
   return interval > 0 ? std::floor((now + kSlack - first) / interval) + 1 : 1;
 }
 
+/// An emitter's stored clock and spawn tables, looked up once for all its instances.
+struct Plan {
+  explicit Plan(const stored::Emitter& emitter)
+      : Plan(*emitter.clock(), *emitter.spawn(), emitter.weather()) {}
+  Plan(const stored::Clock& clock, const stored::Spawn& spawn, const stored::Weather* drops)
+      : delay(*clock.delay()),
+        duration(*clock.duration()),
+        sleep(*clock.sleep()),
+        active(*clock.active()),
+        expire(*clock.expire()),
+        rate(*spawn.rate()),
+        scatter(*spawn.scatter()),
+        triggers(Items(clock.triggers())),
+        bursts(Items(spawn.bursts())),
+        weather(drops),
+        endless(clock.endless()),
+        loops(clock.loops()),
+        random(spawn.random()),
+        sub_step(spawn.sub_step()) {}
+
+  stored::Port delay, duration, sleep, active, expire, rate, scatter;
+  std::span<const stored::Trigger> triggers;
+  std::span<const stored::Burst> bursts;
+  const stored::Weather* weather;
+  bool endless, loops, random, sub_step;
+};
+
 /// One instance of one emitter, as its clock reaches a step.
 class Schedule {
  public:
-  Schedule(const EmitterRef& emitter, std::uint32_t row)
+  Schedule(const EmitterRef& emitter, const Plan& plan, std::uint32_t row)
       : emitter_(emitter),
         pool_(emitter.pool),
         row_(row),
         clock_(pool_.clocks[row]),
         instance_(emitter.system.instances[row]),
-        timer_(*pool_.stored->clock()),
-        spawn_(*pool_.stored->spawn()),
+        plan_(plan),
         tick_rate_(emitter.system.data->tick_rate),
-        duration_(timer_.endless() ? kForever : std::max(Steps(*timer_.duration()), 0.0)) {}
+        duration_(plan_.endless ? kForever : std::max(Steps(plan_.duration), 0.0)) {}
 
   void BeginLoop() {
     clock_.ticks = 0;
     if (clock_.loop == 0) {
       clock_.ticks =
-          -static_cast<std::int64_t>(std::ceil(std::max(Steps(*timer_.delay()), 0.0) - kSlack));
-      if (spawn_.random()) clock_.wait = Exponential();
-    } else if (Value(*timer_.sleep()) > 0) {
+          -static_cast<std::int64_t>(std::ceil(std::max(Steps(plan_.delay), 0.0) - kSlack));
+      if (plan_.random) clock_.wait = Exponential();
+    } else if (Value(plan_.sleep) > 0) {
       pool_.BreakRibbon(row_);
     }
-    clock_.scatter_left = ToCount(Value(*spawn_.scatter()), timer_.endless() ? 0 : kMostScattered);
-    clock_.next_scatter = 0;
+    clock_.scatter_left = ToCount(Value(plan_.scatter), plan_.endless ? 0 : kMostScattered);
+    clock_.next_scatter = clock_.bursts_quiet_until = 0;
     if (clock_.scatter_left > 0) DrawScatter();
   }
 
@@ -66,13 +92,13 @@ class Schedule {
     const auto now = static_cast<double>(clock_.ticks);
     const bool running = now >= 0 && !instance_.stopped;
     if (running && !clock_.idle) Bear(now);
-    const bool over = !timer_.loops() && now + kSlack >= duration_;
-    clock_.ended = instance_.stopped || (running && (over || Value(*timer_.expire()) != 0));
+    const bool over = !plan_.loops && now + kSlack >= duration_;
+    clock_.ended = instance_.stopped || (running && (over || Value(plan_.expire) != 0));
     if (clock_.idle) return false;
     const bool more_triggers = Trigger(now, running);
-    clock_.idle = running && !timer_.loops() && !more_triggers && !MoreBirths(now);
-    return !clock_.ended && timer_.loops() && now >= 1 &&
-           now + kSlack >= duration_ + std::max(Steps(*timer_.sleep()), 0.0);
+    clock_.idle = running && !plan_.loops && !more_triggers && !MoreBirths();
+    return !clock_.ended && plan_.loops && now >= 1 &&
+           now + kSlack >= duration_ + std::max(Steps(plan_.sleep), 0.0);
   }
 
  private:
@@ -82,7 +108,7 @@ class Schedule {
   }
 
   [[nodiscard]] bool InShader() const {
-    return pool_.stored->weather() != nullptr && emitter_.environment.shader_weather;
+    return plan_.weather != nullptr && emitter_.environment.shader_weather;
   }
 
   /// How often `timing` has fired by step `now` of this loop.
@@ -93,6 +119,17 @@ class Schedule {
     const double last = std::max(duration_ - 2 * kSlack, first);
     return std::min<double>(Passed(std::min(now, last), first, Steps(timing.interval())),
                             std::floor(Value(timing.cycles())));
+  }
+
+  /// A step that comes before `timing` next fires, having done so `fired` times.
+  [[nodiscard]] double QuietUntil(const stored::Timing& timing, double fired) const {
+    if (timing.time().column() >= 0 || timing.interval().column() >= 0 ||
+        timing.cycles().column() >= 0)
+      return 0;
+    const double interval = Steps(timing.interval());
+    if (fired > 0 && (interval <= 0 || fired >= std::floor(timing.cycles().value())))
+      return kForever;
+    return std::min(Steps(timing.time()) + fired * interval, duration_) - 1;
   }
 
   float Exponential() {
@@ -109,30 +146,34 @@ class Schedule {
   }
 
   void Request(double count, double partial, double spacing, bool random) {
-    if (!(count >= 1) || Value(*timer_.active()) == 0 || InShader()) return;
-    Birth birth{.row = row_, .count = ToCount(count), .random = random, .depth = instance_.depth};
-    if (spawn_.sub_step()) {
+    if (!(count >= 1) || Value(plan_.active) == 0 || InShader()) return;
+    if (!instance_.present) {
+      clock_.born += ToCount(count);
+      return;
+    }
+    Birth& birth = pool_.births.emplace_back();
+    birth.row = row_;
+    birth.count = ToCount(count);
+    birth.random = random;
+    birth.depth = instance_.depth;
+    if (plan_.sub_step) {
       birth.partial = static_cast<float>(partial);
       birth.spacing = static_cast<float>(std::min(spacing, 1.0));
-    }
-    if (instance_.present) {
-      pool_.births.push_back(birth);
-    } else {
-      clock_.born += birth.count;
     }
   }
 
   /// `share` of the step lay within the emitter's duration.
   void BearSteadily(double share) {
-    const double rate = Value(*spawn_.rate());
-    if (!(rate > 0 && rate < kForever) || share == 0 || Value(*timer_.active()) == 0) return;
+    const double rate = Value(plan_.rate);
+    if (!(rate > 0 && rate < kForever) || share == 0 || Value(plan_.active) == 0) return;
     const double mean = rate * share / tick_rate_;
-    if (spawn_.random() && mean <= kMostDraws) {
+    if (plan_.random && mean <= kMostDraws) {
       double count = 0;
       for (clock_.wait -= mean; clock_.wait <= 0; ++count) clock_.wait += Exponential();
       return Request(count, 1, share, true);
     }
     clock_.owed += rate * share;
+    if (clock_.owed < tick_rate_ * 0.999) return;
     const double count = std::floor(clock_.owed / tick_rate_ + 1e-6);
     if (count < 1) return;
     const double oldest = std::max(clock_.owed - tick_rate_, 0.0) / rate + (1 - share);
@@ -142,8 +183,8 @@ class Schedule {
 
   void Bear(double now) {
     const double share = now == 0 ? 0 : std::clamp(duration_ - (now - 1), 0.0, 1.0);
-    if (Value(*timer_.active()) == 0) pool_.BreakRibbon(row_);
-    if (const stored::Weather* weather = pool_.stored->weather(); weather != nullptr && now > 0) {
+    if (Value(plan_.active) == 0) pool_.BreakRibbon(row_);
+    if (const stored::Weather* weather = plan_.weather; weather != nullptr && now > 0) {
       for (std::uint32_t axis = 0; axis < 3; ++axis) {
         clock_.fallen[axis] +=
             Value(*weather->ports()->Get(weather::kVelocity + axis)) / tick_rate_;
@@ -154,26 +195,30 @@ class Schedule {
     for (; clock_.scatter_left > 0 && clock_.next_scatter <= now + kSlack; ++scattered) {
       if (--clock_.scatter_left > 0) DrawScatter();
     }
-    Request(scattered, now == 0 ? 0 : 1, share, true);
-    for (const stored::Burst& burst : Items(spawn_.bursts())) {
-      const double firings = Fired(burst.timing(), now) - Fired(burst.timing(), now - 1);
-      Request(firings * ToCount(Value(burst.count())), 0, 0, false);
+    if (scattered > 0) Request(scattered, now == 0 ? 0 : 1, share, true);
+    if (now < clock_.bursts_quiet_until) return;
+    clock_.bursts_quiet_until = kForever;
+    clock_.more_bursts = false;
+    for (const stored::Burst& burst : plan_.bursts) {
+      const double fired = Fired(burst.timing(), now);
+      Request((fired - Fired(burst.timing(), now - 1)) * ToCount(Value(burst.count())), 0, 0,
+              false);
+      clock_.bursts_quiet_until =
+          std::min(clock_.bursts_quiet_until, QuietUntil(burst.timing(), fired));
+      clock_.more_bursts = clock_.more_bursts || fired < Fired(burst.timing(), kForever);
     }
   }
 
-  [[nodiscard]] bool MoreBirths(double now) const {
-    const stored::Port& rate = *spawn_.rate();
-    return rate.column() >= 0 || rate.value() > 0 || clock_.scatter_left > 0 ||
-           std::ranges::any_of(Items(spawn_.bursts()), [&](const stored::Burst& burst) {
-             return Fired(burst.timing(), now) < Fired(burst.timing(), kForever);
-           });
+  [[nodiscard]] bool MoreBirths() const {
+    return plan_.rate.column() >= 0 || plan_.rate.value() > 0 || clock_.scatter_left > 0 ||
+           clock_.more_bursts;
   }
 
   /// Tells the signal program what has happened. Returns whether more may.
   bool Trigger(double now, bool running) {
     bool any = false;
     bool more = false;
-    for (const stored::Trigger& trigger : Items(timer_.triggers())) {
+    for (const stored::Trigger& trigger : plan_.triggers) {
       const stored::Timing& timing = trigger.timing();
       bool fired = clock_.ended;
       if (trigger.kind() == stored::TriggerKind::Start) {
@@ -204,8 +249,7 @@ class Schedule {
   std::uint32_t row_;
   Clock& clock_;
   const Instance& instance_;
-  const stored::Clock& timer_;
-  const stored::Spawn& spawn_;
+  const Plan& plan_;
   double tick_rate_;
   double duration_;
 };
@@ -267,8 +311,9 @@ void StartClocks(const EmitterRef& emitter, std::span<const std::uint32_t> rows)
     SetTime(emitter, row, 0);
   }
   RunForRows(environment, system, pool, pool.data->begin, rows);
+  const Plan plan(*pool.stored);
   for (const std::uint32_t row : rows) {
-    Schedule schedule(emitter, row);
+    Schedule schedule(emitter, plan, row);
     schedule.BeginLoop();
     schedule.Arrive();
   }
@@ -290,11 +335,11 @@ void TickClocks(const EmitterRef& emitter) {
   }
   RunForRows(environment, system, pool, pool.data->tick, rows);
   // An idle clock that nothing ends has only its age to keep.
-  const stored::Clock& timer = *pool.stored->clock();
-  const bool open_ended = timer.endless() && timer.expire()->column() < 0;
+  const Plan plan(*pool.stored);
+  const bool open_ended = plan.endless && plan.expire.column() < 0;
   for (const std::uint32_t row : rows) {
     if (open_ended && pool.clocks[row].idle && !system.instances[row].stopped) continue;
-    if (!Schedule(emitter, row).Arrive()) continue;
+    if (!Schedule(emitter, plan, row).Arrive()) continue;
     ++pool.clocks[row].loop;
     looping.push_back(row);
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "emberbox/internal/image.h"
+#include "sim/kernels.h"
 
 namespace emberbox::fx {
 namespace {
@@ -19,13 +20,15 @@ Texture MakeDisc() {
   return MakeTexture("disc", kSide, kSide, std::move(rgba));
 }
 
-float LightBits(float sky, float block, float emissive) {
-  const auto byte = [](float share) {
-    return static_cast<std::uint8_t>(ToCount(share * 255 + 0.5F, 255));
-  };
-  return std::bit_cast<float>(
-      std::array<std::uint8_t, 4>{byte(sky / 15), byte(block / 15), byte(emissive), 0});
-}
+/// A block of one value.
+template <std::uint32_t kBits>
+alignas(kCacheLine) constexpr auto kRepeated = [] {
+  std::array<float, vm::kBlock> values{};
+  values.fill(std::bit_cast<float>(kBits));
+  return values;
+}();
+constexpr std::uint32_t kOne = std::bit_cast<std::uint32_t>(1.0F);
+constexpr std::uint32_t kFullLight = 0x00ff'ffff;
 
 /// Sets what the draw program reads of the view. It must come before the program's slots are bound.
 const System* Aim(const System& system, const Pool& pool, const View& view, float lag) {
@@ -72,7 +75,7 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
       results_[name] = environment.work.scratch[ports[name].column()];
     }
   }
-  Fill(look::kCount, LightBits(15, 15, 1));
+  light_ = kRepeated<kFullLight>.data();
 
   bool from_host = false;
   for (const stored::Material* material : *look_.materials()) {
@@ -88,7 +91,13 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
                                  [](const stored::Port& port) { return port.column() >= 0; });
 }
 
-void Shader::Fill(std::size_t name, float value) {
+inline void Shader::Fill(std::size_t name, float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  if (bits != 0 && bits != kOne) return FillOwn(name, value);
+  results_[name] = (bits == 0 ? kRepeated<0> : kRepeated<kOne>).data();
+}
+
+void Shader::FillOwn(std::size_t name, float value) {
   const std::size_t lanes = vm::Padded(std::clamp<std::size_t>(pool_.count, 1, vm::kBlock));
   std::size_t& filled = environment_.work.filled[name];
   if (filled < lanes || own_.GetBits(name, 0) != std::bit_cast<std::uint32_t>(value)) {
@@ -96,7 +105,7 @@ void Shader::Fill(std::size_t name, float value) {
       std::fill_n(at, vm::kVector, value);
     filled = lanes;
   }
-  if (name < look::kCount) results_[name] = own_[name];
+  results_[name] = own_[name];
 }
 
 Surface Shader::SurfaceOf(const stored::Material& material) const {
@@ -125,32 +134,41 @@ float* Shader::Own(std::size_t name, const Block& block) {
 }
 
 void Shader::PickSurfaces(const Block& block) {
+  const stored::Material* material = nullptr;
+  Surface plain;
   std::optional<TileId> asked;
   std::optional<Tile> tile;
+  std::array<float*, 8> changed{};  // The colour, then the texture coordinates.
+  static_assert(look::kUv == look::kColor + 4);
   for (std::size_t i = 0; i < block.count; ++i) {
-    const stored::Material& material = MaterialAt(i);
-    surfaces_[i] = SurfaceOf(material);
+    if (i == 0 || results_[look::kMaterial][i] != results_[look::kMaterial][i - 1]) {
+      material = &MaterialAt(i);
+      plain = SurfaceOf(*material);
+    }
+    surfaces_[i] = plain;
     const Instance& instance = system_.instances[pool_.OwnerOf(block.first + i)];
-    if (material.from_surface() && instance.surface && instance.surface->texture()) {
+    if (instance.surface && material->from_surface() && instance.surface->texture()) {
       surfaces_[i].texture = instance.surface->texture().get();
     }
     if (instance.hidden) surfaces_[i].texture = nullptr;
-    if (!material.tile() || instance.hidden) continue;
+    if (!material->tile() || instance.hidden) continue;
     const auto part = [&](std::size_t which, std::size_t most) {
       return static_cast<std::int32_t>(ToCount(results_[look::kTile + which][i], most));
     };
     const TileId id{part(0, 1 << 24), part(1, 1 << 24), part(2, 5)};
     if (asked != id) tile = environment_.host().FindTile(id);
     asked = id;
-    if (material.tile_decides_blend()) {
+    if (material->tile_decides_blend()) {
       surfaces_[i].blend =
           tile && tile->translucent ? ParticleBlend::kAlpha : ParticleBlend::kCutout;
     }
     if (!tile) continue;
     surfaces_[i].texture = tile->texture;
+    for (std::size_t c = 0; changed.back() == nullptr; ++c)
+      changed[c] = Own(look::kColor + c, block);
     for (std::size_t c = 0; c < 4; ++c) {
-      Own(look::kColor + c, block)[i] *= tile->tint[c];
-      float& coordinate = Own(look::kUv + c, block)[i];
+      changed[c][i] *= tile->tint[c];
+      float& coordinate = changed[4 + c][i];
       coordinate = tile->uv[c % 2] + (tile->uv[c % 2 + 2] - tile->uv[c % 2]) * coordinate;
     }
   }
@@ -159,20 +177,11 @@ void Shader::PickSurfaces(const Block& block) {
 void Shader::ApplyLight(const Block& block) {
   if (!pool_.data->draw.reads_light) LightBlock(environment_, system_, pool_, block);
   const Columns& scratch = environment_.work.scratch;
-  const std::array<float*, 3> rgb{Own(look::kColor, block), Own(look::kColor + 1, block),
-                                  Own(look::kColor + 2, block)};
-  float* bits = own_[look::kCount];
-  environment_.work.filled[look::kCount] = 0;
-  for (std::size_t i = 0; i < block.count; ++i) {
-    const float sky = scratch[scratch::kSky][i];
-    const float lamp = scratch[scratch::kBlockLight][i];
-    const float glow = results_[look::kGlow][i];
-    const float emissive = results_[look::kEmissive][i];
-    bits[i] = LightBits(sky, lamp + glow, emissive);
-    if (!apply_light_) continue;
-    const float lit = SampleLightCurve(environment_.light_curve, std::max(sky, lamp) + glow);
-    for (float* channel : rgb) channel[i] *= lit + (1 - lit) * emissive;
-  }
+  LightLanes lanes{scratch[scratch::kSky], scratch[scratch::kBlockLight], results_[look::kGlow],
+                   results_[look::kEmissive], apply_light_ ? &environment_.light_curve : nullptr};
+  for (std::size_t c = 0; c < 3 && apply_light_; ++c) lanes.color[c] = Own(look::kColor + c, block);
+  light_ = lanes.bits = own_[look::kCount];
+  fx::ApplyLight(environment_.work.simd(), lanes, block.count);
 }
 
 void Shader::Shade(const Block& block) {

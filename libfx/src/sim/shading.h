@@ -24,7 +24,7 @@ class Shader {
   /// A result for the last block; `name` is from fx::look.
   [[nodiscard]] const float* operator[](std::size_t name) const { return results_[name]; }
   /// The bits of ParticleInstance::light.
-  [[nodiscard]] const float* light() const { return own_[look::kCount]; }
+  [[nodiscard]] const float* light() const { return light_; }
   [[nodiscard]] const Surface& surface(std::size_t lane) const {
     return surfaces_[one_surface_ ? 0 : lane];
   }
@@ -38,6 +38,7 @@ class Shader {
   [[nodiscard]] const stored::Material& MaterialAt(std::size_t lane) const;
   float* Own(std::size_t name, const Block& block);
   void Fill(std::size_t name, float value);
+  void FillOwn(std::size_t name, float value);
   void PickSurfaces(const Block& block);
   void ApplyLight(const Block& block);
 
@@ -51,7 +52,8 @@ class Shader {
   bool in_atlas_ = false;
   ParticleRunner runner_;
   Columns& own_;  // Constants, and what the host has changed; then the light.
-  std::array<const float*, look::kCount> results_{};
+  std::array<const float*, look::kCount> results_;
+  const float* light_;
   std::array<Surface, vm::kBlock>& surfaces_;
 };
 

@@ -36,19 +36,29 @@ Pool::Pool(const EmitterData& emitter)
       values(stored->emitter_columns()) {}
 
 void Pool::Remove(std::span<const std::uint32_t> indices) {
-  for (const std::uint32_t index : indices) --clocks[OwnerOf(index)].alive;
   const std::size_t size = indices.size();
-  const bool ordered = stored->ordered();
-  for (std::size_t c = 0; c < particles.columns() && size > 0; ++c) {
-    float* column = particles[c];
-    if (!ordered) {
-      // The last particle fills each hole, highest hole first, so it is never a dead one.
-      for (std::size_t i = 0; i < size; ++i) column[indices[size - 1 - i]] = column[count - 1 - i];
-      continue;
+  if (size == 0) return;
+  if (clocks.size() == 1) {
+    clocks[0].alive -= static_cast<std::uint32_t>(size);
+  } else {
+    for (const std::uint32_t index : indices) --clocks[OwnerOf(index)].alive;
+  }
+  const std::size_t stride = particles.stride();
+  float* const end_of_columns = particles[particles.columns()];
+  if (!stored->ordered()) {
+    // The last particle fills each hole, highest hole first, so it is never a dead one.
+    for (const std::size_t hole : indices) {
+      const std::size_t last = --count;
+#pragma GCC unroll 4
+      for (float* column = particles[0]; column < end_of_columns; column += stride)
+        column[hole] = column[last];
     }
+    return;
+  }
+  for (float* column = particles[0]; column < end_of_columns; column += stride) {
     for (std::size_t i = 0; i < size; ++i) {
-      const std::size_t first = indices[i] + 1;
-      const std::size_t end = i + 1 < size ? indices[i + 1] : count;
+      const std::size_t first = indices[size - 1 - i] + 1;
+      const std::size_t end = i + 1 < size ? indices[size - 2 - i] : count;
       if (end > first)
         std::memmove(column + first - i - 1, column + first, (end - first) * sizeof(float));
     }
@@ -202,8 +212,25 @@ void System::Settle(std::uint32_t row) {
   values.Set3(instance::kVelocity, row, velocity);
 }
 
+void System::ToWorld(const Pool& pool, std::uint32_t column, std::size_t first,
+                     std::span<Position> points) const {
+  const float* const owners = pool.particles[particle::kOwner] + first;
+  const float* const xs = pool.particles[column] + first;
+  const float* const ys = pool.particles[column + 1] + first;
+  const float* const zs = pool.particles[column + 2] + first;
+  if (pool.local) {
+    for (std::size_t i = 0; i < points.size(); ++i)
+      points[i] = ToWorld(pool, std::bit_cast<std::uint32_t>(owners[i]), {xs[i], ys[i], zs[i]});
+    return;
+  }
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Position& anchor = instances[std::bit_cast<std::uint32_t>(owners[i])].anchor;
+    points[i] = {anchor[0] + xs[i], anchor[1] + ys[i], anchor[2] + zs[i]};
+  }
+}
+
 Vec3 System::DirectionToWorld(const Pool& pool, std::uint32_t row, const Vec3& direction) const {
-  if (!pool.stored->local()) return direction;
+  if (!pool.local) return direction;
   Vec3 turned{};
   for (std::size_t r = 0; r < 3; ++r) {
     for (std::size_t c = 0; c < 3; ++c)
@@ -213,7 +240,7 @@ Vec3 System::DirectionToWorld(const Pool& pool, std::uint32_t row, const Vec3& d
 }
 
 Vec3 System::DirectionFromWorld(const Pool& pool, std::uint32_t row, const Vec3& direction) const {
-  if (!pool.stored->local()) return direction;
+  if (!pool.local) return direction;
   Vec3 turned{};
   for (std::size_t c = 0; c < 3; ++c) {
     float squared = 0;  // The axis may be scaled.
@@ -228,8 +255,8 @@ Vec3 System::DirectionFromWorld(const Pool& pool, std::uint32_t row, const Vec3&
 }
 
 Vec3 System::FromWorld(const Pool& pool, std::uint32_t row, const Position& point) const {
-  const Position& origin = pool.stored->local() ? instances[row].current : instances[row].anchor;
-  return DirectionFromWorld(pool, row, Offset(point, origin));
+  if (!pool.local) return Offset(point, instances[row].anchor);
+  return DirectionFromWorld(pool, row, Offset(point, instances[row].current));
 }
 
 }  // namespace emberbox::fx

@@ -50,12 +50,14 @@ struct Clock {
   double owed = 0;         ///< Towards the next steady birth, in births × steps a second.
   double wait = 0;         ///< Until the next random birth, in births.
   double next_scatter = 0;
-  Position fallen{};  ///< How far weather has moved.
+  double bursts_quiet_until = 0;  ///< They need no look before this step.
+  Position fallen{};              ///< How far weather has moved.
   std::uint32_t scatter_left = 0;
   std::uint32_t draws = 0;
   std::uint32_t loop = 0;
   std::uint32_t born = 0;
   std::uint32_t alive = 0;
+  bool more_bursts = false;
   bool idle = false;  ///< Nothing more is scheduled.
   bool ended = false;
 };
@@ -92,7 +94,7 @@ struct Pool {
     if (stored->look()->form() == stored::Form::Ribbon) ++clocks[row].born;
   }
 
-  /// `indices` ascend.
+  /// `indices` descend.
   void Remove(std::span<const std::uint32_t> indices);
 
   const EmitterData* data;
@@ -131,6 +133,9 @@ struct System {
     const Vec3 offset = pool.local ? DirectionToWorld(pool, row, point) : point;
     return {origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]};
   }
+  /// The same for the three columns from `column` on, of the particles from `first` on.
+  void ToWorld(const Pool& pool, std::uint32_t column, std::size_t first,
+               std::span<Position> points) const;
   [[nodiscard]] Vec3 FromWorld(const Pool& pool, std::uint32_t row, const Position& point) const;
   [[nodiscard]] Vec3 DirectionToWorld(const Pool& pool, std::uint32_t row,
                                       const Vec3& direction) const;

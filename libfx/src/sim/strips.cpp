@@ -4,6 +4,19 @@
 
 namespace emberbox::fx {
 
+namespace {
+
+/// In one word, since four bytes that are stored apart are slow to read together.
+std::array<std::uint8_t, 4> ToBytes(const Vec4& color) {
+  const auto byte = [&](std::size_t c) {
+    return static_cast<std::uint32_t>(std::min(255.0F, std::max(0.0F, color[c] * 255 + 0.5F)))
+           << 8 * c;
+  };
+  return std::bit_cast<std::array<std::uint8_t, 4>>(byte(0) | byte(1) | byte(2) | byte(3));
+}
+
+}  // namespace
+
 Strips::Point Strips::PointAt(const Shader& shader, std::size_t lane) {
   const auto at = [&](std::uint32_t name) { return shader[name][lane]; };
   return {
@@ -31,6 +44,15 @@ void Strips::AddRibbonPoints(const Shader& shader, const Pool& pool, const Block
 void Strips::AddTrails(const Shader& shader, const System& system, const Pool& pool,
                        const Block& block, const View& view) {
   const stored::Trail& trail = *pool.stored->look()->trail();
+  const std::uint32_t count = trail.points();
+  const std::uint32_t first_column = trail.first_column();
+  std::array<float, kMaxTrailPoints> widths{};
+  std::array<float, kMaxTrailPoints> alphas{};
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const float share = static_cast<float>(k + 1) / static_cast<float>(count);
+    widths[k] = 1 + (trail.end_width() - 1) * share;
+    alphas[k] = 1 + (trail.end_alpha() - 1) * share;
+  }
   for (std::size_t lane = 0; lane < block.count; ++lane) {
     if (shader.surface(lane).texture == nullptr) continue;
     const std::size_t i = block.first + lane;
@@ -38,15 +60,14 @@ void Strips::AddTrails(const Shader& shader, const System& system, const Pool& p
     // Above any ribbon's numbers, with a gap after each trail.
     head.number = std::uint64_t{1} << 63 | i * 2 * kMaxTrailPoints;
     points_.push_back(head);
-    for (std::uint32_t k = 0; k < trail.points(); ++k) {
-      const float share = static_cast<float>(k + 1) / static_cast<float>(trail.points());
+    const std::uint32_t row = pool.OwnerOf(i);
+    for (std::uint32_t k = 0; k < count; ++k) {
       Point& point = points_.emplace_back(head);
-      point.number += k + 1;
-      point.position = Offset(system.ToWorld(pool, pool.OwnerOf(i),
-                                             pool.particles.Get3(trail.first_column() + 3 * k, i)),
-                              view.eye);
-      point.width *= 1 + (trail.end_width() - 1) * share;
-      point.color[3] *= 1 + (trail.end_alpha() - 1) * share;
+      point.number = head.number + k + 1;
+      point.position =
+          Offset(system.ToWorld(pool, row, pool.particles.Get3(first_column + 3 * k, i)), view.eye);
+      point.width = head.width * widths[k];
+      point.color[3] = head.color[3] * alphas[k];
     }
   }
 }
@@ -62,17 +83,14 @@ void Strips::WriteBand(std::span<const Point> band, const View& view, StripVerte
     side = point.across != Vec3{}
                ? point.across
                : UnitOr(Cross(way, view.orthographic ? forward : point.position), side);
-    std::array<std::uint8_t, 4> color{};
-    for (std::size_t c = 0; c < 4; ++c)
-      color[c] = static_cast<std::uint8_t>(ToCount(point.color[c] * 255 + 0.5F, 255));
-    const StripVertex first{
-        Along(point.position, side, point.width / 2), color, {point.uv[0], point.uv[1]}};
-    const StripVertex second{
-        Along(point.position, side, -point.width / 2), color, {point.uv[0], point.uv[2]}};
-    if (i == 0) *out++ = first;
-    *out++ = first;
-    *out++ = second;
-    if (i + 1 == band.size()) *out++ = second;
+    const std::array<std::uint8_t, 4> color = ToBytes(point.color);
+    const auto put = [&](float half, float v) {
+      *out++ = {Along(point.position, side, point.width * half), color, {point.uv[0], v}};
+    };
+    if (i == 0) put(0.5F, point.uv[1]);
+    put(0.5F, point.uv[1]);
+    put(-0.5F, point.uv[2]);
+    if (i + 1 == band.size()) put(-0.5F, point.uv[2]);
   }
 }
 

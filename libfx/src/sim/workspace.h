@@ -7,6 +7,7 @@
 #include "light.h"
 #include "sim/collider.h"
 #include "sim/crew.h"
+#include "sim/index_list.h"
 #include "sim/state.h"
 
 namespace emberbox::fx {
@@ -38,7 +39,7 @@ struct BoundSlots {
   };
   std::vector<vm::Binding> bindings;
   const vm::native::Variant* code = nullptr;
-  std::vector<Varying> of_particles;
+
   std::vector<Varying> of_instances;  ///< These differ among instances, so they are gathered.
 };
 
@@ -65,14 +66,15 @@ struct Workspace {
   Columns gathered;
   Columns shading;  ///< The draw program's results that are not in `scratch`.
   /// How many lanes of each of those columns are known to equal its first.
-  std::array<std::size_t, look::kCount + 1> filled{};
+  std::array<std::size_t, look::kCount> filled{};
   std::array<Surface, vm::kBlock> surfaces;
   std::array<BoundSlots, 2> bound;
   Collider collider;
   std::array<Position, vm::kBlock> points{};
+  std::array<Position, vm::kBlock> departures{};
   std::array<LightLevel, vm::kBlock> levels{};
-  std::array<std::uint16_t, vm::kBlock + 1> lanes{};  ///< FindNonZero writes one too many.
-  std::vector<std::uint32_t> doomed;
+  std::array<std::uint32_t, vm::kBlock + 1> lanes{};  ///< FindNonZero writes one too many.
+  IndexList doomed;
   std::vector<std::uint32_t> rows;
   std::vector<std::uint32_t> looping;
   std::vector<std::uint32_t> signalled;

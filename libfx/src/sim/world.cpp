@@ -144,13 +144,13 @@ void World::Remove(EffectHandle handle) {
     const auto gone = [&](std::uint32_t row) {
       return !handle || system.instances[row].handle == handle.slot;
     };
-    std::vector<std::uint32_t>& doomed = environment_.work.doomed;
+    IndexList& doomed = environment_.work.doomed;
     for (Pool& pool : system.pools) {
-      doomed.clear();
-      for (std::uint32_t i = 0; i < pool.count; ++i) {
-        if (gone(pool.OwnerOf(i))) doomed.push_back(i);
+      doomed.Clear();
+      for (auto i = static_cast<std::uint32_t>(pool.count); i-- > 0;) {
+        if (gone(pool.OwnerOf(i))) doomed.Add(i);
       }
-      RemoveParticles({environment_, system, pool}, doomed);
+      RemoveDoomed({environment_, system, pool});
       std::erase_if(pool.births, [&](const Birth& birth) { return gone(birth.row); });
     }
     std::erase_if(system.pending, gone);

@@ -227,15 +227,13 @@ void World::EvictLayer(std::string_view layer, std::size_t cap) {
     return std::tie(b.age, a.order) < std::tie(a.age, b.order);
   });
   std::sort(elders_.begin(), end, [](const Elder& a, const Elder& b) {
-    return std::tie(a.pool, a.index) < std::tie(b.pool, b.index);
+    return std::tie(a.pool, b.index) < std::tie(b.pool, a.index);
   });
-  std::vector<std::uint32_t>& doomed = environment_.work.doomed;
+  IndexList& doomed = environment_.work.doomed;
   for (auto elder = elders_.begin(); elder != end;) {
     const std::uint32_t number = elder->pool;
-    for (doomed.clear(); elder != end && elder->pool == number; ++elder)
-      doomed.push_back(elder->index);
-    RemoveParticles({environment_, At(layer_pools_[number].first), *layer_pools_[number].second},
-                    doomed);
+    for (doomed.Clear(); elder != end && elder->pool == number; ++elder) doomed.Add(elder->index);
+    RemoveDoomed({environment_, At(layer_pools_[number].first), *layer_pools_[number].second});
   }
 }
 

@@ -77,7 +77,7 @@ void Cull(ParticleBatch& batch, const ParticleStreams& streams, const Lens& lens
 struct FrameBuilder::State {
   State(std::shared_ptr<frame::Resources> resources, std::pmr::memory_resource* memory)
       : out(std::move(resources), memory),
-        quads(memory),
+        quads(CacheLineAllocator<ParticleInstance>(memory)),
         uvs(memory),
         axes(memory),
         strips(memory) {}
@@ -188,7 +188,7 @@ struct FrameBuilder::State {
 
   frame::Output out;
   frame::ModelBatches models;
-  std::pmr::vector<ParticleInstance> quads;
+  AlignedVector<ParticleInstance> quads;
   std::pmr::vector<Vec4> uvs;
   std::pmr::vector<ParticleAxes> axes;
   std::pmr::vector<StripVertex> strips;

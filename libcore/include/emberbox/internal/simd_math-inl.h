@@ -12,6 +12,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstdint>
 #include <limits>
 
@@ -197,6 +198,19 @@ HWY_INLINE V Pow(D d, V base, V exponent) {
                                    hn::IfThenElseZero(hn::Lt(base, zero), of_negative));
   return hn::IfThenElse(small, squared, general);
 }
+
+#if HWY_TARGET != HWY_SCALAR
+/// A 4×4 transpose within each 128-bit block.
+template <class D, class V>
+HWY_INLINE std::array<V, 4> TransposeBlocks(D d, const std::array<V, 4>& v) {
+  const V even_low = hn::InterleaveLower(d, v[0], v[2]);
+  const V odd_low = hn::InterleaveLower(d, v[1], v[3]);
+  const V even_high = hn::InterleaveUpper(d, v[0], v[2]);
+  const V odd_high = hn::InterleaveUpper(d, v[1], v[3]);
+  return {hn::InterleaveLower(d, even_low, odd_low), hn::InterleaveUpper(d, even_low, odd_low),
+          hn::InterleaveLower(d, even_high, odd_high), hn::InterleaveUpper(d, even_high, odd_high)};
+}
+#endif
 
 /// random::Mix on unsigned lanes.
 template <class DU, class VU>

@@ -26,7 +26,7 @@ struct Form {
 };
 
 /// From Code::kAdd on.
-constexpr std::array<Form, 23> kForms{{
+constexpr std::array<Form, 25> kForms{{
     {{0x58}, true},        // vaddps
     {{0x5c}},              // vsubps
     {{0x59}, true},        // vmulps
@@ -44,6 +44,8 @@ constexpr std::array<Form, 23> kForms{{
     {{0x16, 2, 1}},        // vpermps
     {{0x0c, 2, 1}},        // vpermilps
     {{0xc2}},              // vcmpps
+    {{0xc2}},              // vcmpps
+    {{0x65, 2, 1}},        // vblendmps
     {{0x51}},              // vsqrtps
     {{0x08, 3, 1}},        // vroundps
     {{0x5b}},              // vcvtdq2ps
@@ -257,8 +259,14 @@ class Emitter {
     const std::uint8_t first = InRegister(swap ? value.b : value.a);
     const Place last = value.b == kNone ? Place{first} : Anywhere(swap ? value.a : value.b);
     done_with_operands();
-    const std::uint8_t target = Claim(id);
     const auto immediate = static_cast<std::uint8_t>(value.detail);
+    const unsigned mask = 1U + value.copy;
+    if (value.code == Code::kTest) {
+      out_.Vector(form.opcode, mask, first, last);
+      return out_.Bytes({immediate});
+    }
+    const std::uint8_t target = Claim(id);
+    if (value.code == Code::kBlend) return out_.Vector(form.opcode, target, first, last, mask);
     if (value.code >= Code::kShiftLeft) {
       out_.Vector(form.opcode, value.code == Code::kShiftLeft ? 6 : 2, target, last);
       return out_.Bytes({immediate});

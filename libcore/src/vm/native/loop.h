@@ -35,6 +35,8 @@ enum class Code : std::uint8_t {
   kPermute,      ///< b[a]
   kPermuteFour,  ///< a[b], within each four lanes.
   kCompare,      ///< All ones or all zeros, by the predicate `detail`.
+  kTest,   ///< AVX-512 only: the same into a mask register, for the kBlend that follows at once.
+  kBlend,  ///< `b` where that holds, else `a`.
   kSqrt,
   kRound,  ///< In the mode `detail`.
   kFromInteger,
@@ -92,6 +94,10 @@ struct Context {
 /// The others are left to the interpreter, between loops.
 [[nodiscard]] bool CanLower(const Context& context, const Instruction& instruction);
 [[nodiscard]] Loop Lower(Context& context, std::size_t begin, std::size_t end);
+
+/// Drops what nothing uses, such as the comparisons behind blends. The first division goes as early
+/// as it can, and then the work that can be done while it runs.
+void Arrange(Loop& loop);
 
 /// Appends a Function (see native.h) that works on `copies` vectors a turn while there are that
 /// many left. False if it would need more than kCells.

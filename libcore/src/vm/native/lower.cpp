@@ -29,6 +29,9 @@ class Lowering {
       : context_(context),
         loop_{std::pmr::vector<Value>(context.memory), std::pmr::vector<Leftover>(context.memory)},
         known_(context.memory),
+        blends_(context.memory),
+        truths_(context.memory),
+        counts_(context.memory),
         held_(context.memory) {
     loop_.values.reserve(512);
   }
@@ -47,6 +50,7 @@ class Lowering {
   Loop Finish() {
     for (const Leftover& leftover : loop_.leftovers)
       context_.uniform[leftover.index] = leftover.uniform_value != kNone ? 1 : 0;
+    Arrange(loop_);
     return std::move(loop_);
   }
 
@@ -89,13 +93,31 @@ class Lowering {
   Id Minus(Id a, Id b) { return Do(Code::kSubtract, a, b); }
   Id Times(Id a, Id b) { return Do(Code::kMultiply, a, b); }
   Id Test(Predicate predicate, Id a, Id b) { return Do(Code::kCompare, a, b, predicate); }
-  Id NonZero(Id a) { return Test(kIsUnequal, a, Bits(0)); }
-  Id Keep(Id mask, Id a) { return Do(Code::kAnd, mask, a); }
-  Id Truth(Id mask) { return Keep(mask, Number(1)); }
-  Id Choose(Id mask, Id a, Id b) {
-    return Do(Code::kOr, Keep(mask, a), Do(Code::kAndNot, mask, b));
+  Id And(Id a, Id b) { return Do(Code::kAnd, a, b); }
+  Id NonZero(Id a) {
+    const auto truth = truths_.find(a);
+    return truth != truths_.end() ? truth->second : Test(kIsUnequal, a, Bits(0));
   }
-  Id Abs(Id a) { return Keep(a, Bits(0x7fff'ffff)); }
+  Id Truth(Id mask) { return truths_.try_emplace(Keep(mask, Number(1)), mask).first->first; }
+  Id Keep(Id mask, Id a) {
+    return IsTest(mask) && IsWide() ? Choose(mask, a, Bits(0)) : And(mask, a);
+  }
+
+  [[nodiscard]] bool IsWide() const { return context_.lanes == 16; }
+  [[nodiscard]] bool IsTest(Id mask) const { return loop_.values[mask].code == Code::kCompare; }
+
+  Id Choose(Id mask, Id a, Id b) {
+    if (!IsWide()) return Do(Code::kOr, And(mask, a), Do(Code::kAndNot, mask, b));
+    if (const auto found = blends_.find({mask, a, b}); found != blends_.end()) return found->second;
+    const Id compare = IsTest(mask) ? mask : Test(kIsUnequal, mask, Bits(0));
+    Value test = loop_.values[compare];
+    test.code = Code::kTest;
+    test.uniform = test.uniform && loop_.values[a].uniform && loop_.values[b].uniform;
+    loop_.values.insert(loop_.values.end(), {test, {Code::kBlend, b, a, 0, test.uniform}});
+    return blends_[{mask, a, b}] = static_cast<Id>(loop_.values.size() - 1);
+  }
+
+  Id Abs(Id a) { return And(a, Bits(0x7fff'ffff)); }
   Id Below(Id a, Id limit) { return Keep(Test(kIsLess, Abs(a), limit), a); }
   Id Round(Rounding mode, Id a) { return Plus(Do(Code::kRound, a, kNone, mode), Bits(0)); }
   Id Right(Id a, std::uint32_t bits) { return Do(Code::kShiftRight, a, kNone, bits); }
@@ -118,7 +140,7 @@ class Lowering {
     const Id cosine = Polynomial(r2, {1.0F, -0.5F, 1.0F / 24, -1.0F / 720, 2.456e-5F});
     const Id quadrant =
         quarter_turns == 0 ? biased : Do(Code::kAddInteger, biased, Bits(quarter_turns));
-    const Id odd = Do(Code::kSubtractInteger, Bits(0), Keep(quadrant, Bits(1)));
+    const Id odd = NonZero(And(quadrant, Bits(1)));
     const Id sign = Do(Code::kShiftLeft, Right(quadrant, 1), kNone, 31);
     return Plus(Do(Code::kXor, Choose(odd, cosine, sine), sign), Bits(0));
   }
@@ -143,9 +165,16 @@ class Lowering {
   }
 
   Id Search(Id x, const Table& table) {
+    const auto keys = std::span(context_.program.table_data).subspan(table.offset, table.size);
+    const bool ascending =
+        std::ranges::adjacent_find(keys, [](float a, float b) { return !(a <= b); }) == keys.end();
     Id count = Bits(0);
-    for (const float key : std::span(context_.program.table_data).subspan(table.offset, table.size))
-      count = Do(Code::kSubtractInteger, count, Test(kIsAtMost, Number(key), x));
+    for (std::uint32_t i = 0; i < keys.size(); ++i) {
+      const Id passed = Test(kIsAtMost, Number(keys[i]), x);
+      count = ascending && IsWide() ? Choose(passed, Bits(i + 1), count)
+                                    : Do(Code::kSubtractInteger, count, passed);
+    }
+    counts_[count] = table.size;
     return count;
   }
 
@@ -158,7 +187,10 @@ class Lowering {
       entry[i] = std::bit_cast<std::uint32_t>(
           context_.program.table_data[table.offset + row * table.size + column]);
     }
-    const Id held = Do(Code::kMinUnsigned, index, Bits(table.size - 1));
+    const auto count = counts_.find(index);
+    const Id held = count != counts_.end() && count->second < table.size
+                        ? index
+                        : Do(Code::kMinUnsigned, index, Bits(table.size - 1));
     return within_four ? Do(Code::kPermuteFour, Vector(entry), held)
                        : Do(Code::kPermute, held, Vector(entry));
   }
@@ -204,7 +236,7 @@ class Lowering {
       case Op::kLessEqual: return Truth(Test(kIsAtMost, a, b));
       case Op::kEqual: return Truth(Test(kIsEqual, a, b));
       case Op::kNotEqual: return Truth(Test(kIsUnequal, a, b));
-      case Op::kAnd: return Truth(Keep(NonZero(a), NonZero(b)));
+      case Op::kAnd: return Truth(And(NonZero(a), NonZero(b)));
       case Op::kOr: return Truth(Do(Code::kOr, NonZero(a), NonZero(b)));
       case Op::kSelect: return Choose(NonZero(a), b, c);
       case Op::kFinite: return Below(a, Number(std::numeric_limits<float>::infinity()));
@@ -225,7 +257,10 @@ class Lowering {
   Context& context_;
   Loop loop_;
   std::pmr::map<Value, Id> known_;
-  std::pmr::map<std::uint32_t, Id> held_;  // What this loop has put in each operand.
+  std::pmr::map<std::array<Id, 3>, Id> blends_;
+  std::pmr::map<Id, Id> truths_;             // The mask behind each value that is 1 or 0.
+  std::pmr::map<Id, std::uint32_t> counts_;  // The most that each search can give.
+  std::pmr::map<std::uint32_t, Id> held_;    // What this loop has put in each operand.
 };
 
 }  // namespace

@@ -120,7 +120,8 @@ Variant* Install(const Context& context, std::span<const Draft> drafts,
                             for_many,
                             {slots, context.bindings.size()},
                             {stretches, drafts.size()},
-                            base + pool_at};
+                            base + pool_at,
+                            drafts.size() == 1 ? stretches[0].function : nullptr};
 }
 
 Variant* Compile(const Program& program, std::span<const Binding> bindings, Simd simd,

@@ -39,6 +39,7 @@ struct Variant {
   std::span<const std::uint8_t> uniform_slots;
   std::span<const Stretch> stretches;
   const void* pool = nullptr;
+  Function whole = nullptr;  ///< If one loop does it all.
 };
 
 /// Null until the program has run like this often enough, and where machine code cannot be had.

@@ -49,7 +49,7 @@ class Writer {
   }
 
   /// `reg` and `last` are the operands of the ModRM byte. `middle` is 0 where there is none.
-  void Vector(Opcode opcode, unsigned reg, unsigned middle, const Place& last) {
+  void Vector(Opcode opcode, unsigned reg, unsigned middle, const Place& last, unsigned mask = 0) {
     const auto byte = [this](unsigned value) { code_.push_back(static_cast<std::uint8_t>(value)); };
     const unsigned x = last.vector ? *last.vector >> 4 : last.index >> 3;
     const unsigned b = last.vector ? *last.vector >> 3 & 1 : 0;
@@ -57,7 +57,7 @@ class Writer {
     byte(wide_ ? 0x62 : 0xc4);
     byte(high_bits | (wide_ ? (~reg & 16) : 0) | opcode.map);
     byte((~middle & 15) << 3 | 4 | opcode.prefix);
-    if (wide_) byte(0x40 | (~middle & 16) >> 1);
+    if (wide_) byte(0x40 | (~middle & 16) >> 1 | mask);
     byte(opcode.byte);
     if (last.vector) return byte(0xc0 | (reg & 7) << 3 | (*last.vector & 7U));
     // EVEX scales a one-byte offset, so the choice is between none and four bytes.
