@@ -25,7 +25,8 @@ OutputDialog::OutputDialog(QWidget* parent, const Document& document, const QStr
   file_->setObjectName("output_file");
   const QString name = FromUtf8(converters::NameOfFile(document.location().path));
   file_->setText(QDir::toNativeSeparators(QDir(folder_).filePath(name + ending)));
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  // A default button counts only if it is in the dialog already.
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel, this);
   QPushButton* go = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
   go->setObjectName("output_go");
   go->setDefault(true);
@@ -58,7 +59,7 @@ std::optional<std::filesystem::path> OutputDialog::Ask() {
   line->addWidget(file_, 1);
   line->addWidget(browse);
   form_->addRow(tr("File"), row);
-  file_->setFocus();  // Otherwise Cancel may get it, and with it the Enter key.
+  file_->setFocus();
   return exec() == Accepted ? std::optional(ToPath(File())) : std::nullopt;
 }
 
