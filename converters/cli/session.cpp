@@ -92,7 +92,12 @@ void Session::Declare(Arguments& arguments) {
       fmt::format("Read the inputs as: {}", fmt::join(converters::ReadableFormatNames(), ", ")));
   arguments.Option(
       "--search", "DIR",
-      [this](const std::string& dir) { load_.search.push_back(PathFromUtf8(dir)); },
+      [this](const std::string& dir) {
+        std::error_code error;
+        if (!is_directory(load_.search.emplace_back(PathFromUtf8(dir)), error))
+          pending_.Add(
+              {.severity = Severity::kWarning, .file = dir, .message = "--search names no folder"});
+      },
       "Also look here for textures, bases and child effects (repeatable)");
   arguments.Integer("--threads", "N", threads_, 1, 4096, "Use at most this many threads");
   arguments.Flag("--strict", strict_, "Fail on warnings too");

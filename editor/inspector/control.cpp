@@ -1,6 +1,7 @@
 #include "inspector/control.h"
 
 #include <algorithm>
+#include <array>
 
 #include "document/strings.h"
 #include "document/values.h"
@@ -28,6 +29,17 @@ std::vector<JsonPath> Fellows(const Document& document, const JsonPath& path) {
     fellows.push_back(std::move(other));
   }
   return fellows;
+}
+
+/// The part's field that stands in for the box's field at or above `path`; else empty.
+JsonPath GivenByPart(const Definition& definition, const JsonPath& path) {
+  constexpr std::array<std::string_view, 4> kShared{"texOffs", "texSize", "mirror", "material"};
+  if (path.size() < 5 || path.key(0) != "parts" || path.key(2) != "boxes" ||
+      std::ranges::count(kShared, path.key(4)) == 0 || definition.Has(path.First(5))) {
+    return {};
+  }
+  const JsonPath field = path.First(2) / path[4];
+  return definition.Has(field) ? field : JsonPath();
 }
 
 Control* MakeForKind(const Slot& slot) {
@@ -77,6 +89,12 @@ Slot Slot::As(const format::Type& alternative) const {
   return {document, path, &format::Resolve(alternative), field, controls};
 }
 
+const Json& Slot::value() const {
+  const JsonPath given = GivenByPart(document->definition(), path);
+  if (given.empty()) return document->Value(path);
+  return document->Value(path.size() > 5 ? given / path[5] : given);
+}
+
 void Slot::Set(Json value, DragId drag) const {
   const Slot slot = *this;  // The change may discard the control that this belongs to.
   const QString name =
@@ -91,6 +109,9 @@ void Slot::Set(Json value, DragId drag) const {
       if (value.is_null()) {
         edit.Revert(place);
       } else {
+        const JsonPath given = GivenByPart(edit, place);
+        if (!given.empty() && edit.Get(given).is_array())
+          edit.Set(place.First(5), Json(edit.Get(given)));
         edit.Set(place, value);
       }
     }

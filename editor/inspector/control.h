@@ -26,8 +26,8 @@ struct Slot {
   /// The same place, taken as one alternative of its type.
   [[nodiscard]] Slot As(const format::Type& alternative) const;
 
-  /// As written or inherited, else the default, else null.
-  [[nodiscard]] const Json& value() const { return document->Value(path); }
+  /// As written, inherited or given by a box's part, else the default, else null.
+  [[nodiscard]] const Json& value() const;
   /// Also sets the same field of whatever else of this kind is selected. Null reverts it.
   void Set(Json value, DragId drag = kNoDrag) const;
 };

@@ -148,7 +148,9 @@ void TransportBar::Subscribe(Document& document) {
 void TransportBar::Rebuild() {
   setEnabled(player() != nullptr);
   clips_->clear();
-  clips_->addItem(tr("No clip"), QString());
+  const bool moves = player() != nullptr && player()->asset().model &&
+                     std::ranges::any_of(player()->asset().model->clips(), &Clip::automatic);
+  clips_->addItem(moves ? tr("Automatic clips") : tr("No clip"), QString());
   if (player() != nullptr && player()->asset().model) {
     for (const Clip& clip : player()->asset().model->clips()) {
       if (!clip.automatic) clips_->addItem(FromUtf8(clip.name), FromUtf8(clip.name));

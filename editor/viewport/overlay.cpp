@@ -39,12 +39,6 @@ void Overlay::AddEllipse(const Point& centre, const Point& a, const Point& b,
   AddPath(points, true, style);
 }
 
-void Overlay::AddSphere(const Point& centre, double radius, const LineStyle& style) {
-  for (int axis = 0; axis < 3; ++axis) {
-    AddEllipse(centre, Axis(axis) * radius, Axis((axis + 1) % 3) * radius, style);
-  }
-}
-
 void Overlay::AddArrow(const Point& from, const Point& to, const LineStyle& style) {
   AddLine(from, to, style);
   const Point aside = glm::cross(to - from, lens_.Sight(to));

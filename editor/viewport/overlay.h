@@ -42,8 +42,6 @@ class Overlay {
   void AddPath(std::span<const Point> points, bool closed, const LineStyle& style);
   /// The ellipse `centre + a cos t + b sin t`.
   void AddEllipse(const Point& centre, const Point& a, const Point& b, const LineStyle& style);
-  /// Three great circles.
-  void AddSphere(const Point& centre, double radius, const LineStyle& style);
   void AddArrow(const Point& from, const Point& to, const LineStyle& style);
   /// The edges of the cube from (0, 0, 0) to (1, 1, 1), as `frame` places it.
   void AddBox(const Matrix& frame, const LineStyle& style);

@@ -106,6 +106,7 @@ struct Scene::State {
   OwnAnimator animator;
   std::vector<Slot> slots;
   std::vector<std::uint32_t> free_slots;
+  std::uint64_t next_seed = 0;
   double time = 0;
   std::int64_t step = 0;
   std::vector<FiredEvent> fired;
@@ -139,6 +140,7 @@ ActorHandle Scene::Add(ModelPtr model, const Placement& placement, std::uint64_t
   }
   const std::uint32_t slot = state.free_slots.back();
   state.free_slots.pop_back();
+  if (seed == kNextSeed) seed = state.next_seed++;
   state.slots[slot].actor.emplace(std::move(model), placement, seed, state.time);
   return {slot, state.slots[slot].generation};
 }

@@ -14,7 +14,7 @@ target_compile_definitions(emberbox_guide PRIVATE main=guide_main)
 target_include_directories(emberbox_guide PRIVATE "${PROJECT_SOURCE_DIR}/libruntime/include")
 
 emberbox_add_test(capi
-  SOURCES frame_test.cpp guide_test.cpp loading_test.cpp playing_test.cpp
+  SOURCES controls_test.cpp frame_test.cpp guide_test.cpp loading_test.cpp playing_test.cpp
   LIBRARIES emberbox_runtime emberbox_allocation_counter emberbox_guide)
 
 if(EMBERBOX_RENDER)

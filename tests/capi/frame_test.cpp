@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include <map>
+#include <set>
+
 #include "capi_support.h"
 #include "support/allocation_counter.h"
 
@@ -17,6 +20,33 @@ std::string Names(const ebx_frame& frame) {
   for (const ebx_batch* batch : std::span(frame.batches, frame.batch_count))
     names.append(batch->name).append(batch->tag).push_back(' ');
   return names;
+}
+
+TEST_F(CApi, TheCatalogueInACrowdTakesABatchForEachModelAndMaterial) {
+  std::size_t models = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(SourcePath("samples/models"))) {
+    if (entry.path().extension() != ".json") continue;
+    const ebx_asset asset =
+        Make(R"({"extends": "emberbox:)" + entry.path().stem().stem().string() + "\"}");
+    for (int i = 0; i < 12; ++i)
+      ebx_model_move(ebx_model_create(world_, asset, nullptr),
+                     ebx_at(0, 0, -i - static_cast<double>(models) / 50));
+    ++models;
+  }
+  ebx_world_step(world_, 0.1);
+  ebx_view view = Front();
+  view.cull = false;
+  const ebx_frame* frame = ebx_world_draw(world_, &view);
+  std::set<const ebx_mesh*> meshes;
+  std::map<std::pair<const ebx_mesh*, std::uint32_t>, int> batches;
+  for (const ebx_batch* batch : std::span(frame->batches, frame->batch_count)) {
+    if (batch->kind != EBX_BATCH_MESH) continue;
+    meshes.insert(batch->mesh);
+    const int count = ++batches[{batch->mesh, batch->first_index}];
+    EXPECT_EQ(count, 1) << batch->name;
+  }
+  EXPECT_GE(models, 40U);
+  EXPECT_EQ(meshes.size(), models);
 }
 
 TEST_F(CApi, ACrowdIsOneBatchAndWhatIsOutOfViewIsLeftOut) {

@@ -88,6 +88,8 @@ TEST_F(Check, WarningsFailOnlyUnderStrict) {
   EXPECT_TRUE(Fails("emberbox check m.model.json --strict", 1, "--strict"));
   folder_.Write("art/skin.png", SmallPng());
   Succeed("emberbox check --search art m.model.json --strict");
+  EXPECT_TRUE(Fails("emberbox check --search arts m.model.json", 0,
+                    "arts: warning: --search names no folder"));
 }
 
 TEST_F(Check, AFolderGivesItsAssetsAndNothingElse) {

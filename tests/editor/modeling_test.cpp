@@ -312,6 +312,13 @@ class ModelingTest final : public EditorFixture {
     QCOMPARE(document().asset()->model->shapes().size(), 2U);
   }
 
+  void ABoxShowsAndKeepsTheOffsetOfItsPart() {
+    OpenRobot();
+    document().Select({PartPath("arm") / "boxes" / 0});
+    Type("parts.arm.boxes[0].texOffs[1]", "5");
+    QCOMPARE(JsonAt({"parts", "arm", "boxes", 0, "texOffs"}), "[32, 5]");
+  }
+
   void WithoutOverlaysTheViewIsTheRenderCommands() {
     Write("wolf.model.json", R"({"extends": "emberbox:wolf"})");
     Write("sparks.fx.json", kSparks);

@@ -1,6 +1,7 @@
 #include "mutator.h"
 
 #include <array>
+#include <cstdlib>
 #include <cstring>
 
 #include "emberbox/internal/source.h"
@@ -16,6 +17,11 @@ std::optional<Json> ParseObject(std::string_view text) {
 }
 
 }  // namespace
+
+int CaseCount(int usual) {
+  const char* scale = std::getenv("EMBERBOX_FUZZ_SCALE");
+  return scale != nullptr ? usual * std::stoi(scale) : usual;
+}
 
 Mutator::Mutator(std::span<const std::string> seeds) {
   for (const std::string& seed : seeds) {

@@ -13,6 +13,9 @@
 
 namespace emberbox::fuzz {
 
+/// How many cases a seeded test tries: `usual`, times EMBERBOX_FUZZ_SCALE if that is set.
+[[nodiscard]] int CaseCount(int usual);
+
 /// Changes inputs at random. Most changes to the bytes of JSON only break its syntax, so this can
 /// change its values instead: to awkward ones, or to what the seeds have in such a place.
 class Mutator {

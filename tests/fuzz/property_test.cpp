@@ -1,9 +1,8 @@
 // What must hold for any definition, tried on samples that are changed at random.
-// EMBERBOX_PROPERTY_CASES sets how many.
 
 #include <bit>
 #include <cmath>
-#include <cstdlib>
+
 #include <functional>
 
 #include "emberbox/converters/export.h"
@@ -55,8 +54,7 @@ std::vector<std::uint64_t> Visit(const Asset& asset, const std::vector<double>& 
 class Property : public ::testing::TestWithParam<const char*> {
  protected:
   void ForEachCase(const std::function<void(const OpenedAsset&)>& check) {
-    const char* setting = std::getenv("EMBERBOX_PROPERTY_CASES");
-    int left = setting != nullptr ? std::atoi(setting) : 40;
+    int left = CaseCount(40);
     std::vector<std::string> pool = target_.Seeds();
     Mutator mutator(pool);
     for (int tries = 20 * left; left > 0 && !HasFailure(); --tries) {

@@ -17,17 +17,19 @@ TEST_P(Replay, SurvivesItsFindingsAndAShortRun) {
   std::erase_if(sound, [&](const std::string& seed) { return !target.Run(seed); });
   ASSERT_FALSE(sound.empty());
 
-  constexpr int kTries = 150;
+  const int tries = CaseCount(150);
   Mutator mutator(sound);
   int opened = 0;
-  for (int i = 0; i < kTries; ++i) {
+  for (int i = 0; i < tries; ++i) {
     const std::string& seed = sound[mutator.Below(sound.size())];
     const std::optional<std::string> changed = mutator.ChangeValues(seed);
-    opened += target.Run(changed && i % 5 != 0 ? *changed : mutator.ChangeBytes(seed)) ? 1 : 0;
+    const std::string input = changed && i % 5 != 0 ? *changed : mutator.ChangeBytes(seed);
+    if (!target.Run(input)) continue;
+    if (++opened % 4 == 0) sound.push_back(input);  // Later cases stray further.
   }
   // The run reaches both the players and the refusals.
   EXPECT_GT(opened, 0);
-  EXPECT_LT(opened, kTries);
+  EXPECT_LT(opened, tries);
 }
 
 INSTANTIATE_TEST_SUITE_P(Fuzz, Replay, ::testing::ValuesIn(Target::Names()), [](const auto& each) {

@@ -76,6 +76,18 @@ TEST(Determinism, LargeDrawDataIsTheSameAtAnyAlignment) {
   }
 }
 
+TEST(Determinism, InstancesDifferUnlessTheirSeedIsPinned) {
+  const EffectPtr effect =
+      MakeEmitter(R"("spawn": {"bursts": [{"count": 1}]}, "init": {"speed": 1})");
+  EffectWorld world;
+  const std::array handles{world.Spawn(effect), world.Spawn(effect),
+                           world.Spawn(effect, {.seed = 0})};
+  world.Advance(0);
+  const auto velocity = [&](std::size_t i) { return world.Particles(handles[i]).at(0).velocity; };
+  EXPECT_NE(velocity(0), velocity(1));
+  EXPECT_EQ(velocity(0), velocity(2));
+}
+
 TEST(Determinism, FrameTimesAndCheckpointsLeaveNoTrace) {
   const BoxHost ground;
   const EffectPtr effect = Everything();

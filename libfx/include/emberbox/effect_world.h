@@ -59,9 +59,12 @@ struct ParamValue {
   float value = 0;
 };
 
+/// Stands for 0 the first time, then 1, and so on, so that no two instances look alike.
+inline constexpr std::uint64_t kNextSeed = ~std::uint64_t{0};
+
 struct SpawnOptions {
   Placement placement;
-  std::uint64_t seed = 0;
+  std::uint64_t seed = kNextSeed;
   Vec3 velocity{};         ///< Added to each particle's at birth.
   float power = 1;         ///< Multiplies each particle's velocity at birth.
   float scale = 1;         ///< Multiplies drawn sizes.

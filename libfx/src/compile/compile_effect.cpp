@@ -118,8 +118,10 @@ std::optional<Bounds> CompileEmitter(EmitterBuild& build) {
   }
 
   const double life = std::max(Prediction(birth)(birth.Get("lifetime")).high, 0.0);
-  const double alive = (births.steady > 0 ? std::ceil(births.steady * life) : 0) + births.sudden;
-  out.expected_particles = static_cast<std::uint32_t>(std::min({alive, births.most, 1e9}));
+  // Either may be unbounded, and then the other must not be 0.
+  const double steady = births.steady > 0 && life > 0 ? std::ceil(births.steady * life) : 0;
+  const double alive = std::fmin(steady + births.sudden, births.most);
+  out.expected_particles = alive > 0 ? static_cast<std::uint32_t>(std::min(alive, 1e9)) : 0;
   build.birth = nullptr;
 
   if (!bounds || out.weather || !(reach < 1e9) || particles_spawn || Spawns(out.signal_actions))

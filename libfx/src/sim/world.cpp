@@ -108,7 +108,8 @@ void World::ReleaseInstance(System& system, std::uint32_t row) {
   system.Release(row);
 }
 
-EffectHandle World::Spawn(const EffectPtr& effect, const SpawnOptions& options) {
+EffectHandle World::Spawn(const EffectPtr& effect, SpawnOptions options) {
+  if (options.seed == kNextSeed) options.seed = next_seed_++;
   if (free_families_.empty()) {
     free_families_.push_back(static_cast<std::uint32_t>(families_.size()));
     families_.emplace_back();

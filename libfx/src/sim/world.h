@@ -44,7 +44,7 @@ class World {
   [[nodiscard]] Environment& environment() { return environment_; }
   void SetLimits(const WorldLimits& limits);
   void SetColors(const ColorTable& colors);
-  EffectHandle Spawn(const EffectPtr& effect, const SpawnOptions& options);
+  EffectHandle Spawn(const EffectPtr& effect, SpawnOptions options);
   [[nodiscard]] const Family* Find(EffectHandle handle) const;
   [[nodiscard]] System& RootOf(const Family& family) { return groups_[family.group].systems[0]; }
   [[nodiscard]] const Effect* AssetOf(const Family& family) const {
@@ -123,6 +123,7 @@ class World {
   std::vector<Family> families_;
   std::vector<std::uint32_t> free_families_;
   std::uint64_t next_serial_ = 0;
+  std::uint64_t next_seed_ = 0;
   std::size_t emitters_ = 0;
   std::uint64_t dropped_effects_ = 0;
   std::vector<EffectNotice> notices_;

@@ -353,8 +353,8 @@ typedef struct ebx_world_def {
   uint32_t struct_size;
   const ebx_host* host;
   const ebx_limits* limits;
-  uint64_t
-      seed;  ///< The first instance with EBX_NEXT_SEED gets this, the next one more, and so on.
+  /// The first instance with EBX_NEXT_SEED gets this, the next one more, and so on.
+  uint64_t seed;
   /// Plays weather as ordinary particles, born around the viewer, which can collide.
   bool weather_as_particles;
 } ebx_world_def;

@@ -49,7 +49,7 @@ class EMBERBOX_API Scene {
   [[nodiscard]] const EffectWorld& effects() const;
 
   /// Its effects start at the next Advance, which may be of 0 seconds. Null for a null model.
-  ActorHandle Add(ModelPtr model, const Placement& placement = {}, std::uint64_t seed = 0);
+  ActorHandle Add(ModelPtr model, const Placement& placement = {}, std::uint64_t seed = kNextSeed);
   /// Its effects stop emitting, and their particles live out their time.
   bool Remove(ActorHandle actor);
   /// It travels there during the next Advance.
