@@ -39,10 +39,7 @@ bool MostKeysFit(const Json& content, const format::Type& type) {
 }
 
 bool LooksLikeEffect(const Json& content) {
-  const std::string& base = content["extends"].string();
-  const bool extends_one =
-      base.ends_with(kShippedEffect.suffix) ||
-      (base.starts_with(kShippedPrefix) && base.find('/') != std::string::npos);
+  const bool extends_one = KindOfBase(content) == AssetKind::kEffect;
   return (content.Has("emitters") || extends_one) && MostKeysFit(content, EffectFormat());
 }
 

@@ -10,8 +10,6 @@
 
 namespace emberbox::converters {
 
-inline constexpr std::string_view kShippedPrefix = "emberbox:";
-
 /// What the source's format makes of its file and of the animations among its companions.
 [[nodiscard]] std::optional<Json> ReadSource(const AssetSource& source, LoadContext& context);
 

@@ -3,12 +3,11 @@
 #include <filesystem>
 #include <string>
 
+#include "emberbox/internal/load_context.h"
 #include "emberbox/load_options.h"
 
 /// How definitions name other files.
 namespace emberbox::editor {
-
-inline constexpr std::string_view kShippedPrefix = "emberbox:";
 
 /// Whether the file is one of those that come with Emberbox.
 [[nodiscard]] bool IsShipped(const std::filesystem::path& file, const LoadOptions& options);

@@ -19,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kShippedPrefix = "emberbox:";
 constexpr ShippedKind kShippedTexture{"", ""};
 
 fs::path ReferencedPath(const Json& reference) {

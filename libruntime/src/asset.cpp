@@ -13,7 +13,8 @@ namespace {
 std::optional<Asset> CompileOwn(std::optional<Json> definition, const std::filesystem::path& path,
                                 LoadContext& context) {
   if (!definition) return std::nullopt;
-  const std::optional<AssetKind> kind = KindOfDefinition(*definition);
+  std::optional<AssetKind> kind = KindOfDefinition(*definition);
+  if (!kind) kind = KindOfBase(*definition);
   if (kind) return CompileAsset(std::move(*definition), *kind, AssetName(path), context);
   context.diagnostics().Error(definition->span(),
                               "this is neither a model (*.model.json) nor an effect (*.fx.json)");
@@ -29,6 +30,15 @@ std::optional<AssetKind> KindOfDefinition(const Json& definition) {
   if (file.ends_with(kShippedModel.suffix) || definition.Has("parts")) return AssetKind::kModel;
   if (definition.Has("emitters")) return AssetKind::kEffect;
   return std::nullopt;
+}
+
+std::optional<AssetKind> KindOfBase(const Json& definition) {
+  const std::string base = ToLower(definition["extends"].string());
+  if (base.ends_with(kShippedEffect.suffix)) return AssetKind::kEffect;
+  if (base.ends_with(kShippedModel.suffix)) return AssetKind::kModel;
+  if (!base.starts_with(kShippedPrefix)) return std::nullopt;
+  // Of the shipped files, only effects are sorted into folders.
+  return base.find('/') != std::string::npos ? AssetKind::kEffect : AssetKind::kModel;
 }
 
 std::string AssetName(const std::filesystem::path& path) {

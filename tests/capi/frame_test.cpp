@@ -43,7 +43,8 @@ TEST_F(CApi, TheCatalogueInACrowdTakesABatchForEachModelAndMaterial) {
     if (batch->kind != EBX_BATCH_MESH) continue;
     meshes.insert(batch->mesh);
     const int count = ++batches[{batch->mesh, batch->first_index}];
-    EXPECT_EQ(count, 1) << batch->name;
+    // The eight nearest translucent models are drawn apart, from back to front.
+    EXPECT_LE(count, batch->depth_write ? 1 : 8) << batch->name;
   }
   EXPECT_GE(models, 40U);
   EXPECT_EQ(meshes.size(), models);

@@ -172,5 +172,14 @@ TEST_F(CApi, TheGamesFilesTakeTheDisksPlace) {
   EXPECT_TRUE(Refused(!EBX_IS_NULL(ebx_asset_create_from_json(context_, json.c_str())), "found"));
 }
 
+TEST_F(CApi, AVariantInTextIsOfTheKindOfItsBase) {
+  const ebx_asset model = Make(R"({"extends": "emberbox:slime"})");
+  EXPECT_FALSE(EBX_IS_NULL(ebx_model_create(world_, model, nullptr)));
+  ebx_effect_fire(world_, Make(R"({"extends": "emberbox:showcase/shine", "prewarm": 1})"), {});
+  ebx_world_step(world_, 0);
+  EXPECT_GT(ParticleCount(), 0U);
+  EXPECT_TRUE(Refused(!EBX_IS_NULL(ebx_asset_create_from_json(context_, "{}")), "neither"));
+}
+
 }  // namespace
 }  // namespace emberbox::test

@@ -174,7 +174,7 @@ TEST(Prewarm, StartsWherePlayingWouldHaveGotTo) {
   const EffectHandle earlier = world.Spawn(warm);
   world.Advance(7);
   const auto before = world.Particles(earlier);
-  const EffectHandle handle = world.Spawn(warm);
+  const EffectHandle handle = world.Spawn(warm, {.seed = 0});
   world.Advance(0);
   EXPECT_EQ(world.Particles(earlier)[0].position, before[0].position);
   world.Advance(0.5);

@@ -21,6 +21,8 @@
 
 namespace emberbox {
 
+inline constexpr std::string_view kShippedPrefix = "emberbox:";
+
 /// Where "emberbox:NAME" points for one kind of file: FOLDER/NAME + SUFFIX.
 struct ShippedKind {
   std::string_view folder;

@@ -16,6 +16,9 @@ namespace emberbox {
 /// Which of our formats a definition is in, by its file's name or else by its keys.
 [[nodiscard]] std::optional<AssetKind> KindOfDefinition(const Json& definition);
 
+/// The same by what it extends, for a variant that has neither such a name nor such keys.
+[[nodiscard]] std::optional<AssetKind> KindOfBase(const Json& definition);
+
 /// The file's name without its folder and its format's extension.
 [[nodiscard]] std::string AssetName(const std::filesystem::path& path);
 
