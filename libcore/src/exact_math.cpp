@@ -1,5 +1,7 @@
 #include "emberbox/internal/exact_math.h"
 
+// One lane needs no vector instructions, and these functions could not inline NEON's.
+#define HWY_COMPILE_ONLY_SCALAR
 #include "emberbox/internal/simd_math-inl.h"
 
 namespace emberbox {

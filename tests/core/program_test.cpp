@@ -158,16 +158,21 @@ TEST(Verify, RefusesWhatCouldReachOutsideItsMemory) {
   EXPECT_FALSE(accepts({Op::kRepeat, 0, slot, 0, 1}));
 }
 
-TEST(Verify, AForgedEndlessLoopStillEnds) {
-  vm::Program program{
-      .code = {{Op::kRepeat, 0, MakeOperand(vm::Bank::kConstant, 0), 0, 0},
-               {Op::kCopy, MakeOperand(vm::Bank::kSlot, 0), MakeOperand(vm::Bank::kConstant, 0)}},
-      .constants = {1},
-      .slots = {vm::Slot{}}};
-  ASSERT_TRUE(Verify(program));
-  std::array<float, vm::kVector> out{};
-  vm::Machine().Run(program, std::array{vm::Binding::Lanes(out.data())}, 1);
-  EXPECT_EQ(out[0], 1);
+TEST(Verify, ForgedEndlessLoopsEndAtTheLimit) {
+  const auto turns = [](std::size_t depth) {
+    const std::uint32_t one = MakeOperand(vm::Bank::kConstant, 0);
+    const std::uint32_t sum = MakeOperand(vm::Bank::kSlot, 0);
+    vm::Program program{
+        .code = {{Op::kAdd, sum, sum, one}}, .constants = {1}, .slots = {vm::Slot{}}};
+    program.code.insert(program.code.end(), depth, {Op::kRepeat, 0, one, 0, 0});
+    EXPECT_TRUE(Verify(program));
+    std::array<float, vm::kVector> out{};
+    vm::Machine().Run(program, std::array{vm::Binding::Lanes(out.data())}, 1);
+    return out[0];
+  };
+  EXPECT_EQ(turns(1), 1024);
+  EXPECT_EQ(turns(2), 1024 * 1024);
+  EXPECT_EQ(turns(200), 65'536 * 16 + 1);
 }
 
 }  // namespace

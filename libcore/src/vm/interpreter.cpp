@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "emberbox/internal/limits.h"
 #include "emberbox/internal/program.h"
+#include "vm/loop_guard.h"
 #include "vm/native/native.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -311,8 +311,7 @@ void RunBlock(const vm::Program& program, const vm::Binding* bindings, const vm:
     return {binding.uniform ? binding.data : binding.data + first, binding.uniform};
   };
 
-  // Compiled loops count their own turns, lane by lane. This only stops a forged program.
-  std::uint64_t repeats_left = std::uint64_t{limits::kTurnsPerEvaluation} * 16 * count;
+  vm::LoopGuard guard(count);
   const Instruction* const begin = program.code.data();
   const Instruction* const end = begin + stretch.end;
   for (const Instruction* next = begin + stretch.begin; next != end;) {
@@ -323,10 +322,9 @@ void RunBlock(const vm::Program& program, const vm::Binding* bindings, const vm:
     if (instruction.op == Op::kRepeat) {
       const float* again = job.in[0].values;
       const std::size_t lanes = job.in[0].uniform ? 1 : count;
-      if (repeats_left > 0 && std::any_of(again, again + lanes, [](float v) { return v != 0; })) {
-        --repeats_left;
+      if (guard.Allows(instruction,
+                       std::any_of(again, again + lanes, [](float v) { return v != 0; })))
         next = begin + instruction.c;
-      }
       continue;
     }
     job.in[1] = arity > 1 ? resolve(instruction.b) : job.in[0];
