@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <memory>
+#include <ranges>
 
 #include "sim/world.h"
 
@@ -43,6 +44,21 @@ class Hasher {
   std::size_t size_ = 0;
 };
 
+/// The order of the columns after the `fixed` ones must not count. They are numbered as the
+/// effect's compiler first meets them, and C++ leaves the order of a call's arguments to the
+/// platform.
+template <typename Rows>
+std::uint64_t HashColumns(const Columns& columns, std::size_t fixed, const Rows& rows) {
+  std::uint64_t sum = 0;
+  for (std::size_t c = 0; c < columns.columns(); ++c) {
+    Hasher hasher;
+    hasher.Add(std::uint64_t{std::min(c, fixed)});
+    for (const std::size_t row : rows) hasher.Add(columns[c][row]);
+    sum += hasher.Finish();
+  }
+  return sum;
+}
+
 void HashPool(const System& system, const Pool& pool, Hasher& hasher) {
   for (const std::uint32_t row : system.live) {
     const Clock& clock = pool.clocks[row];
@@ -52,12 +68,11 @@ void HashPool(const System& system, const Pool& pool, Hasher& hasher) {
     for (const std::uint32_t value :
          {clock.born, clock.loop, clock.scatter_left, std::uint32_t{clock.ended}})
       hasher.Add(value);
-    for (std::size_t c = 0; c < pool.values.columns(); ++c) hasher.Add(pool.values[c][row]);
   }
+  hasher.Add(HashColumns(pool.values, emitter::kFixed, system.live));
   hasher.Add(std::uint64_t{pool.count});
-  for (std::size_t c = 0; c < pool.particles.columns(); ++c) {
-    for (std::size_t i = 0; i < pool.count; ++i) hasher.Add(pool.particles[c][i]);
-  }
+  hasher.Add(
+      HashColumns(pool.particles, particle::kFixed, std::views::iota(std::size_t{0}, pool.count)));
 }
 
 ParticleState Describe(const System& system, const Pool& pool, std::size_t i, const Shader& shader,
