@@ -13,7 +13,9 @@ find "$prefix" | refuse '/bin/|/internal/' "the runtime's package holds more tha
 unpack tools
 [[ ! -e "$prefix/bin/emberbox-editor" ]] || fail "the editor is not in a package of its own"
 [[ -f "$prefix/share/emberbox/schemas/model.schema.json" ]] || fail "the schemas are missing"
-! grep -rlF -e "$checkout" -e "$built" "$prefix"/lib* --include='*.cmake' --include='*.pc' ||
+# From the start of a path, or a checkout at /emberbox would match bin/emberbox.
+place='(^|[\s"=;:]|-[IL])'"(\\Q$checkout\\E|\\Q$built\\E)"
+! grep -rlP "$place" "$prefix"/lib* --include='*.cmake' --include='*.pc' ||
   fail "those name the place of the build"
 
 if command -v dpkg-deb >/dev/null; then
