@@ -13,10 +13,10 @@ find "$prefix" | refuse '/bin/|/internal/' "the runtime's package holds more tha
 unpack tools
 [[ ! -e "$prefix/bin/emberbox-editor" ]] || fail "the editor is not in a package of its own"
 [[ -f "$prefix/share/emberbox/schemas/model.schema.json" ]] || fail "the schemas are missing"
-# From the start of a path, or a checkout at /emberbox would match bin/emberbox.
-place='(^|[\s"=;:]|-[IL])'"(\\Q$checkout\\E|\\Q$built\\E)"
-! grep -rlP "$place" "$prefix"/lib* --include='*.cmake' --include='*.pc' ||
-  fail "those name the place of the build"
+# The program's own path is left out, since it would match a checkout at /emberbox.
+find "$prefix"/lib* \( -name '*.cmake' -o -name '*.pc' \) \
+  -exec sed 's|}/bin/emberbox|}|' {} + >settings
+! grep -F -e "$checkout" -e "$built" settings || fail "those lines name the place of the build"
 
 if command -v dpkg-deb >/dev/null; then
   quietly cpack --config "$built/CPackConfig.cmake" -G DEB -B packages \
