@@ -135,6 +135,30 @@ class AnimateTest : public EditorFixture {
     QCOMPARE(JsonAt({"parts", "tail", "rot"}), "[30, 0, 0]");
   }
 
+  void TheMoveAndScaleGizmosKeyTheirChannels() {
+    Start();
+    Keys(Qt::Key_1);
+    SelectPart(document(), "body");
+    Seek(0.3);
+    const auto pull = [this](const char* handle, const Point& by, Qt::KeyboardModifiers keys = {}) {
+      const QPoint grip = window().view().FindHandle(handle).value().toPoint();
+      Drag(*window().view().viewport(), grip,
+           grip + OnModel(window(), by) - OnModel(window(), Point(0)), keys);
+    };
+    Keys(Qt::Key_V);
+    pull("move.y", {0, -3, 0});
+    QCOMPARE(Written("body", "pos"), R"([{"time": 0.3, "value": [0, -3, 0]}])");
+    QCOMPARE(Posed("body").pos, (Vec3{0, 5, 0}));
+
+    // 16 pixels of the model add 1.
+    Keys(Qt::Key_S);
+    pull("scale.x", {8, 0, 0});
+    QCOMPARE(Written("body", "scale"), R"([{"time": 0.3, "value": [1.5, 1, 1]}])");
+    pull("scale.x", {4, 0, 0}, Qt::AltModifier);
+    QCOMPARE(Posed("body").scale, (Vec3{1.75F, 1.25F, 1.25F}));
+    QCOMPARE(document().history().count(), 3);
+  }
+
   void AGizmoFollowsTheMouseInAnotherToolsAxes() {
     Start();
     ChooseClip("sit");

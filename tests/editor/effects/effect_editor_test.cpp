@@ -1,5 +1,7 @@
 #include <QCheckBox>
+#include <QJsonDocument>
 #include <QLabel>
+#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QUndoStack>
 #include <set>
@@ -327,6 +329,49 @@ class EffectEditorTest final : public EffectFixture {
     Shot("effect-overdraw");
     QCOMPARE(Hash(), hash);
     QVERIFY(!document().modified());
+  }
+
+  void The2dSwitchFlattensTheEffectAndItsView() {
+    OpenTwo();
+    playback().Seek(2);
+    const auto is_flat = [this] {
+      playback().Settle();
+      const std::vector<ParticleState> particles = playback().player()->world().Particles();
+      return !particles.empty() && std::ranges::all_of(particles, [](const ParticleState& one) {
+        return one.position[2] == 0;
+      });
+    };
+    QVERIFY(!is_flat());
+    Run("flat");
+    QCOMPARE(JsonAt({"dimensions"}), "2");
+    QVERIFY(is_flat());
+    QTRY_VERIFY(document().camera().orthographic && document().camera().yaw == 0 &&
+                document().camera().pitch == 0);
+    Shot("effect-2d");
+    Run("flat");
+    QVERIFY(!is_flat());
+    QTRY_VERIFY(!document().camera().orthographic);
+  }
+
+  void ExportsToBedrockAfterListingWhatIsLost() {
+    Write(
+        "comet.fx.json",
+        R"({"emitters": [{"spawn": {"rate": 37}, "init": {"speed": 1}, "look": {"trail": {}}}]})");
+    Open("comet.fx.json");
+    OnDialog([this](QWidget& dialog) {
+      const auto* losses = dialog.findChild<QListWidget*>("losses");
+      const bool listed =
+          losses != nullptr && !losses->findItems("trail", Qt::MatchContains).empty();
+      const bool written = !Read("comet.particle.json").isEmpty();
+      Shot("effect-bedrock");
+      QTest::keyClick(&dialog, Qt::Key_Return);
+      QVERIFY(listed && !written);
+    });
+    Run("export_bedrock");
+    WaitForJobs();
+    const QJsonValue components =
+        QJsonDocument::fromJson(Read("comet.particle.json"))["particle_effect"]["components"];
+    QCOMPARE(components["minecraft:emitter_rate_steady"]["spawn_rate"].toDouble(), 37.0);
   }
 
   void WarnsOfABudget() {

@@ -68,8 +68,10 @@ class EffectJobTest final : public EffectFixture {
     Pick(flames + "look.blend", "add");
   }
 
-  /// Drags the library's one effect to the middle of a part.
-  void DropOnto(const char* part) {
+  /// Drags the folder's campfire from the library to a point in a part's frame, in metres.
+  void DropOnto(const char* part, const Vec3& offset) {
+    window().ShowPanel("library");
+    Choose("library_source", {"This File's Folder"});
     auto& library = Find<QListWidget>("library");
     const QListWidgetItem* item = library.findItems("campfire", Qt::MatchExactly).value(0);
     QVERIFY(item != nullptr);
@@ -77,8 +79,7 @@ class EffectJobTest final : public EffectFixture {
         library.model()->mimeData({library.indexFromItem(item)}));
     Viewport& viewport = *window().view().viewport();
     const ModelPose& pose = *playback().player()->pose();
-    const Vec3 pivot =
-        PartFrame(pose.matrices[pose.model->FindPart(part).value()]).Point({0, 0.2F, 0});
+    const Vec3 pivot = PartFrame(pose.matrices[pose.model->FindPart(part).value()]).Point(offset);
     const QPoint at = Lens(document().camera(), viewport.size()).Project(ToPoint(pivot))->toPoint();
     QDragEnterEvent enter(at, Qt::CopyAction, dragged.get(), Qt::LeftButton, {});
     QDragMoveEvent move(at, Qt::CopyAction, dragged.get(), Qt::LeftButton, {});
@@ -137,9 +138,7 @@ class EffectJobTest final : public EffectFixture {
     Write("totem.model.json", R"({"version": 1, "extends": "emberbox:villager_golem",
       "animations": {"cast": {"length": 3, "loop": true, "parts": {"head": {"rot": [0, "math.sin(q.anim_time * 120) * 50", 0]}}}}})");
     Document& totem = Open("totem.model.json");
-    window().ShowPanel("library");
-    Choose("library_source", {"This File's Folder"});
-    DropOnto("head");
+    DropOnto("head", {0, 0.2F, 0});
     QCOMPARE(JsonAt({"effects", "campfire", "effect"}), R"("campfire.fx.json")");
     QVERIFY(totem.definition().Has({"effects", "campfire", "part"}));
     Pick("clip", "cast");
@@ -166,6 +165,21 @@ class EffectJobTest final : public EffectFixture {
     QCOMPARE(PackedHash("totem", playback().options(), playback().time()), Hash());
     QCOMPARE(PackedHash("campfire", {}, fire.playback().time()),
              fire.playback().player()->world().Hash());
+  }
+
+  void DropsAnEffectOnALocator() {
+    if (!window().view().failure().isEmpty()) QSKIP("there is no OpenGL");
+    Write("campfire.fx.json", R"({"emitters": [{"spawn": {"rate": 20}}]})");
+    Write("post.model.json", R"({"parts": [{"name": "post", "pos": [0, 24, 0],
+      "boxes": [{"origin": [-2, -16, -2], "size": [4, 16, 4]}],
+      "locators": [{"name": "foot"}, {"name": "top", "pos": [0, -16, 0]}]}]})");
+    Open("post.model.json");
+    DropOnto("post", {0, 1, 0});
+    QCOMPARE(JsonAt({"effects", "campfire"}),
+             R"({"effect": "campfire.fx.json", "locator": "top"})");
+    playback().Seek(0.5);
+    const Position born = playback().player()->world().Particles().at(0).position;
+    QVERIFY(std::hypot(born[0], born[1] - 1, born[2]) < 1e-5);
   }
 
   void MakesAFirework() {
