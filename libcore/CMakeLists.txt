@@ -1,4 +1,5 @@
 emberbox_add_library(emberbox_core
+  src/aligned_vector.cpp
   src/color.cpp
   src/diagnostics.cpp
   src/exact_math.cpp
@@ -34,6 +35,9 @@ emberbox_add_library(emberbox_core
   src/vm/native/emit.cpp
   src/vm/native/lower.cpp
   src/vm/native/native.cpp
+  src/vm/native/pipeline.cpp
+  src/vm/native/plan.cpp
+  src/vm/native/records.cpp
   src/vm/program.cpp
   src/vm/program_io.cpp)
 target_link_libraries(emberbox_core

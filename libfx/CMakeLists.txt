@@ -1,4 +1,5 @@
 emberbox_add_library(emberbox_fx
+  src/draw_plan.cpp
   src/effect.cpp
   src/effect_format.cpp
   src/effect_open.cpp
@@ -31,6 +32,7 @@ emberbox_add_library(emberbox_fx
   src/sim/inspect.cpp
   src/sim/kernels.cpp
   src/sim/particles.cpp
+  src/sim/quads.cpp
   src/sim/runner.cpp
   src/sim/schedule.cpp
   src/sim/shading.cpp

@@ -11,6 +11,7 @@
 #include "emberbox/internal/effect_sprites.h"
 #include "emberbox/internal/program.h"
 #include "emberbox/internal/result.h"
+#include "emberbox/particle_draw.h"
 #include "slots.h"
 
 /// An opened effect. Tables are read in place from its verified bytes; programs are unpacked.
@@ -38,6 +39,30 @@ struct Routine {
 
 using ActionList = std::vector<const stored::Action*>;
 
+/// What a batch's particles have in common, beyond their emitter.
+struct Surface {
+  const Texture* texture = nullptr;  ///< Null for particles that are not drawn.
+  ParticleBlend blend = ParticleBlend::kAlpha;
+  bool smooth = false;
+  bool wrap = false;
+
+  friend bool operator==(const Surface&, const Surface&) = default;
+};
+
+/// What every draw of an emitter would otherwise work out from its look.
+struct DrawPlan {
+  bool visible = false;
+  bool has_quads = false;
+  bool sorted = false;
+  bool upright = false;
+  bool from_host = false;  ///< Some material takes its texture from the host.
+  bool in_atlas = false;
+  std::size_t strip_vertices = 0;  ///< The most for each particle.
+  std::span<const stored::Port> ports;
+  std::vector<Surface> surfaces;  ///< For each material.
+  ParticleBatch batch;            ///< All but its range, surface and axes.
+};
+
 struct EmitterData {
   const stored::Emitter* stored = nullptr;
   std::string_view name;  ///< As in EmitterInfo.
@@ -46,6 +71,7 @@ struct EmitterData {
   bool reads_surface = false;
   Routine begin, tick, signal, birth, step, settle, draw;
   ActionList signal_actions, birth_actions, step_actions;
+  DrawPlan plan;
 };
 
 struct SystemData {

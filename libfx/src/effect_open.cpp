@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "draw_plan.h"
 #include "effect_data.h"
 #include "emberbox/internal/effect_io.h"
 #include "emberbox/internal/program_io.h"
@@ -38,7 +39,8 @@ class Opener {
     }
     auto info = data_.emitters.begin();
     for (SystemData& system : data_.systems) {
-      for (EmitterData& emitter : system.emitters) emitter.name = (info++)->name;
+      for (EmitterData& emitter : system.emitters)
+        emitter.plan.batch.emitter = emitter.name = (info++)->name;
     }
     return problem_;
   }
@@ -122,6 +124,7 @@ class Opener {
     CheckSchedule(stored);
     CheckParticles(stored);
     CheckLook(*stored.look());
+    if (problem_.empty()) PlanDrawing(data_, emitter);
 
     const bool in_child = system_ != data_.systems.data();
     EmitterInfo& info = data_.emitters.emplace_back();

@@ -169,18 +169,21 @@ void EffectWorld::ShowLater(double seconds) {
 std::size_t EffectWorld::Draw(const View& view, const ParticleStreams& streams,
                               std::vector<ParticleBatch>& batches) const {
   const StandardFloatMode mode;
-  return world_->Draw(view, streams, batches);
+  ParticleStreams own = streams;  // What lies past the room that was asked for is the game's.
+  own.instances = own.instances.first(std::min(own.instances.size(), particle_count()));
+  return world_->Draw(view, own, batches);
 }
 
 std::size_t EffectWorld::Draw(const View& view, ParticleDrawList& list) const {
   const auto make_room = [](auto& stream, std::size_t count) {
     if (stream.size() < count) stream.resize(count + count / 2);
   };
-  make_room(list.instances, particle_count());
+  make_room(list.instances, particle_count() + vm::kVector);
   make_room(list.uvs, particle_count());
   make_room(list.axes, particle_count());
   make_room(list.vertices, strip_vertex_count());
-  return Draw(view, {list.instances, list.uvs, list.axes, list.vertices}, list.batches);
+  const StandardFloatMode mode;
+  return world_->Draw(view, {list.instances, list.uvs, list.axes, list.vertices}, list.batches);
 }
 
 bool EffectWorld::IsAlive(EffectHandle effect) const { return world_->Find(effect) != nullptr; }

@@ -52,6 +52,7 @@ struct EffectRun {
   std::string file = EMBERBOX_DATA "/fountain.fx.json";
   bool voxels = false;  ///< In a world of rolling blocks.
   bool two_threads = false;
+  bool interpolate = true;  ///< Otherwise it draws the last step, as the rivals do.
 };
 
 /// These two go through libemberbox's public API, from ordinary files.

@@ -71,10 +71,11 @@ class Worker {
 class Effects : public Contender {
  public:
   void Step() override { world_.Advance(kStep); }
-  std::size_t Draw() override { return world_.Draw({.eye = {0, 2, 10}}, list_); }
+  std::size_t Draw() override { return world_.Draw(view_, list_); }
 
  protected:
   EffectWorld world_;
+  View view_{.eye = {0, 2, 10}};
   ParticleDrawList list_;
 };
 
@@ -89,6 +90,7 @@ class Steady final : public Effects {
                             .seed = static_cast<std::uint64_t>(i),
                             .params = params});
     }
+    view_.interpolate = run.interpolate;
     if (run.voxels) world_.SetHost(&voxels_);
     if (run.two_threads)
       world_.SetJobs({.run = Worker::Run, .user = &worker_.emplace(), .workers = 2});

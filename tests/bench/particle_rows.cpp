@@ -86,6 +86,7 @@ std::vector<Asset> EffectsToRank() {
 
 void RunFountainRows(int particles) {
   std::vector<ContenderPtr> all;
+  all.push_back(MakeEmberbox({.workload = {1, particles}, .interpolate = false}));
   all.push_back(MakeEmberbox({{1, particles}}));
   all.push_back(MakeOsgFountain({1, particles}));
   if (particles >= 100'000) all.push_back(MakeStream(particles));
@@ -98,9 +99,10 @@ void RunFountainRows(int particles) {
       particles < 1'000'000 ? fmt::format("Fountain, {}k", particles / 1000) : "Fountain, 1M";
   constexpr std::array kRivals{"osgParticle", "Streaming bound", "KeenEyes design",
                                "Console deque"};
-  for (std::size_t i = 1; i < costs.size(); ++i)
-    PrintRow(work, costs[0].frame, kRivals[i - 1], costs[i].frame);
-  PrintRow(work + ", step alone", costs[0].step, kRivals[0], costs[1].step);
+  for (std::size_t i = 2; i < costs.size(); ++i)
+    PrintRow(work, costs[0].frame, kRivals[i - 2], costs[i].frame);
+  PrintRow(work + ", interpolated", costs[1].frame, kRivals[0], costs[2].frame);
+  PrintRow(work + ", step alone", costs[0].step, kRivals[0], costs[2].step);
 }
 
 void RunThreadsRow() {

@@ -215,27 +215,30 @@ class DequeFountain final : public Contender {
 };
 
 #if defined(__x86_64__) && defined(__linux__)
-#define EMBERBOX_WIDEST [[gnu::target_clones("avx512f", "avx2", "default")]]
+#define EMBERBOX_WIDEST [[gnu::target_clones("avx2", "default")]]
 #else
 #define EMBERBOX_WIDEST
 #endif
 
-using Line [[gnu::vector_size(64)]] = float;
+/// No wider, since GCC passes a vector that its target lacks through the stack.
+using Eight [[gnu::vector_size(32)]] = float;
 
-struct alignas(64) Lines {
+struct alignas(64) Line {
   std::array<float, 16> values{};
 };
 
-EMBERBOX_WIDEST void StreamStep(Line* state, std::size_t lines, std::size_t stride) {
-  for (std::size_t i = 0; i < lines; ++i) {
-    const Line last = state[7 * stride + i];
+EMBERBOX_WIDEST void StreamStep(Eight* state, std::size_t count, std::size_t stride) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const Eight last = state[7 * stride + i];
+#pragma GCC unroll 7
     for (std::size_t array = 0; array < 7; ++array) state[array * stride + i] += last;
   }
 }
 
-EMBERBOX_WIDEST void StreamDraw(const Line* state, std::size_t lines, std::size_t stride,
-                                Line* out) {
-  for (std::size_t i = 0; i < lines; ++i) {
+EMBERBOX_WIDEST void StreamDraw(const Eight* state, std::size_t count, std::size_t stride,
+                                Eight* out) {
+  for (std::size_t i = 0; i < count; ++i) {
+#pragma GCC unroll 8
     for (std::size_t array = 0; array < 8; ++array) out[8 * i + array] = state[array * stride + i];
   }
 }
@@ -245,17 +248,20 @@ class Stream final : public Contender {
   explicit Stream(int particles)
       : lines_(particles / 16), state_(8 * (lines_ | 1)), out_(8 * lines_) {}
 
-  void Step() override { StreamStep(reinterpret_cast<Line*>(state_.data()), lines_, lines_ | 1); }
+  void Step() override { StreamStep(Eights(state_), 2 * lines_, 2 * (lines_ | 1)); }
   std::size_t Draw() override {
-    StreamDraw(reinterpret_cast<Line*>(state_.data()), lines_, lines_ | 1,
-               reinterpret_cast<Line*>(out_.data()));
+    StreamDraw(Eights(state_), 2 * lines_, 2 * (lines_ | 1), Eights(out_));
     return lines_ * 16;
   }
 
  private:
+  static Eight* Eights(AlignedVector<Line>& lines) {
+    return reinterpret_cast<Eight*>(lines.data());
+  }
+
   std::size_t lines_;
-  std::vector<Lines> state_;
-  std::vector<Lines> out_;
+  AlignedVector<Line> state_;
+  AlignedVector<Line> out_;
 };
 
 }  // namespace

@@ -12,6 +12,8 @@ namespace {
 
 /// Longer than the longest life, so that births and deaths are in balance.
 constexpr int kWarmUpSteps = 150;
+/// After the others' turns, the last-level cache takes a few frames to fill with this one's memory.
+constexpr int kSettlingSteps = 8;
 /// Short enough that some turns pass with no other program on the core.
 constexpr double kTurnNanoseconds = 1e6;
 
@@ -37,7 +39,7 @@ std::vector<Cost> Race(const std::vector<ContenderPtr>& contenders, int rounds) 
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
       Cost& best = costs[i];
-      // The first frame brings its memory back into the cache.
+      TimeOf(*contenders[i], kSettlingSteps, true, best.live);
       const int steps = static_cast<int>(
           std::clamp(kTurnNanoseconds / TimeOf(*contenders[i], 1, true, best.live), 1.0, 1000.0));
       const double frame = TimeOf(*contenders[i], steps, true, best.live);

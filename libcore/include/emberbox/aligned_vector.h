@@ -5,9 +5,14 @@
 #include <type_traits>
 #include <vector>
 
+#include "emberbox/api.h"
+
 namespace emberbox {
 
 inline constexpr std::size_t kCacheLine = 64;
+
+/// The heap, with large pages for large arrays where the system has them.
+[[nodiscard]] EMBERBOX_API std::pmr::memory_resource* ArrayHeap();
 
 /// Starts each array on a cache line, so that no vector instruction straddles two.
 template <typename T>
@@ -31,7 +36,7 @@ struct CacheLineAllocator {
   }
   friend bool operator==(const CacheLineAllocator&, const CacheLineAllocator&) = default;
 
-  std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
+  std::pmr::memory_resource* memory = ArrayHeap();
 };
 
 template <typename T>

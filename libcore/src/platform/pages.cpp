@@ -21,4 +21,10 @@ bool Seal(std::byte* /*first*/, std::size_t /*bytes*/) { return false; }
 void Unmap(void* /*first*/, std::size_t /*bytes*/) {}
 #endif
 
+void PreferLarge([[maybe_unused]] void* first, [[maybe_unused]] std::size_t bytes) {
+#if defined(__linux__)
+  madvise(first, bytes / kLargeSize * kLargeSize, MADV_HUGEPAGE);
+#endif
+}
+
 }  // namespace emberbox::pages

@@ -301,6 +301,9 @@ HWY_INLINE void Execute(Op op, const Job& job) {
 
 void RunBlock(const vm::Program& program, const vm::Binding* bindings, const vm::Scratch& scratch,
               const vm::native::Stretch& stretch, std::size_t first, std::size_t count) {
+  const auto at = [first](const vm::Binding& binding) {
+    return binding.kind == vm::Binding::Kind::kLanes ? binding.data + first : binding.data;
+  };
   const auto resolve = [&](std::uint32_t operand) -> Operand {
     const std::uint32_t index = vm::IndexOf(operand);
     if (vm::BankOf(operand) == Bank::kRegister) {
@@ -308,7 +311,7 @@ void RunBlock(const vm::Program& program, const vm::Binding* bindings, const vm:
     }
     if (vm::BankOf(operand) == Bank::kConstant) return {&program.constants[index], true};
     const vm::Binding& binding = bindings[index];
-    return {binding.uniform ? binding.data : binding.data + first, binding.uniform};
+    return {at(binding), binding.kind == vm::Binding::Kind::kUniform};
   };
 
   vm::LoopGuard guard(count);
@@ -342,7 +345,7 @@ void RunBlock(const vm::Program& program, const vm::Binding* bindings, const vm:
       job.out = scratch.registers + target * vm::kRegisterStride;
       job.count = uniform ? 1 : count;
     } else {
-      job.out = bindings[target].data + first;
+      job.out = at(bindings[target]);
       job.count = count;
     }
     Execute(instruction.op, job);
@@ -365,31 +368,36 @@ void Machine::Reserve(const Program& program) {
 }
 
 void Machine::Run(const Program& program, std::span<const Binding> bindings, std::size_t count) {
-  const native::Variant* code = nullptr;
-  Run(program, bindings, count, code);
+  if (!program.code.empty())
+    Run(program, bindings.data(), 0, count, Find(program, bindings, count));
 }
 
-void Machine::Run(const Program& program, std::span<const Binding> bindings, std::size_t count,
-                  const native::Variant*& variant) {
-  if (program.code.empty()) return;
+const native::Variant* Machine::Find(const Program& program, std::span<const Binding> bindings,
+                                     std::size_t count, Access access,
+                                     const native::Variant* earlier) const {
+  if (earlier != nullptr && earlier->SuitsValues(bindings.data(), count)) return earlier;
+  return native::Find(program, bindings, {simd_, access}, count);
+}
+
+void Machine::Run(const Program& program, const Binding* bindings, std::size_t first,
+                  std::size_t count, const native::Variant* code) {
   if (uniform_.size() <= program.registers) Reserve(program);
   const Scratch scratch{AlignToVector(registers_.data()) + native::kCells * kVector,
                         uniform_.data()};
-  if (variant == nullptr) variant = native::Find(program, bindings, simd_, count);
-  if (variant != nullptr && variant->whole != nullptr && count <= kBlock) {
-    return variant->whole(bindings.data(), scratch.registers, scratch.uniform, variant->pool, 0,
-                          count * sizeof(float));
+  if (code != nullptr && count - 1 < code->most_at_once) {
+    return code->stretches[0].function(bindings, scratch.registers, scratch.uniform, code->pool,
+                                       first * sizeof(float), count * sizeof(float));
   }
   const auto run_block = EMBERBOX_DISPATCH(simd_, RunBlock);
   const native::Stretch whole{.end = static_cast<std::uint32_t>(program.code.size())};
-  for (std::size_t first = 0; first < count; first += kBlock) {
-    const std::size_t lanes = std::min(kBlock, count - first);
+  for (const std::size_t end = first + count; first < end; first += kBlock) {
+    const std::size_t lanes = std::min(kBlock, end - first);
     for (const native::Stretch& stretch :
-         variant != nullptr ? variant->stretches : std::span(&whole, 1)) {
+         code != nullptr ? code->stretches : std::span(&whole, 1)) {
       if (stretch.function == nullptr) {
-        run_block(program, bindings.data(), scratch, stretch, first, lanes);
+        run_block(program, bindings, scratch, stretch, first, lanes);
       } else {
-        stretch.function(bindings.data(), scratch.registers, scratch.uniform, variant->pool,
+        stretch.function(bindings, scratch.registers, scratch.uniform, code->pool,
                          first * sizeof(float), lanes * sizeof(float));
       }
     }

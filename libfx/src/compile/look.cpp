@@ -17,16 +17,22 @@ namespace {
 void Interpolate(Pass& pass) {
   const EmitterBuild& build = pass.build();
   const Node ticks = pass.Get("ticks");
-  const Node back = Min(ticks, pass.Load(Table::kWorld, world::kLag));
+  const Node lag = pass.Load(Table::kWorld, world::kLag);
+  const Node back = Min(ticks, lag);
   const Node share = back / Min(ticks, 1);  // Of the last move, which birth may have cut short.
   const Node3 position = pass.Get3("position");
-  pass.Set3("position", KeepsPrevious(build.definition)
-                            ? (pass.Get3("previous") - position) * share + position
-                            : pass.Get3("velocity") * (back * -pass.dt()) + position);
-  pass.Set("ticks", ticks - back);
+  // Selecting lets machine code leave all of this out for a view that has no lag.
+  pass.Set3("position",
+            Select(lag,
+                   KeepsPrevious(build.definition)
+                       ? (pass.Get3("previous") - position) * share + position
+                       : pass.Get3("velocity") * (back * -pass.dt()) + position,
+                   position));
+  pass.Set("ticks", Select(lag, ticks - back, ticks));
+  const Node angle = pass.Get("angle");
   pass.Set("angle", StepsAngle(build.definition)
-                        ? Lerp(pass.Get("angle"), pass.Get("previous_angle"), share)
-                        : pass.Get("spin") * (pass.Get("ticks") * pass.dt()) + pass.Get("angle"));
+                        ? Select(lag, Lerp(angle, pass.Get("previous_angle"), share), angle)
+                        : pass.Get("spin") * (pass.Get("ticks") * pass.dt()) + angle);
   const Node3 drawn = pass.Get3("position") + DropSway(pass);
   pass.Set3("from_eye",
             build.out.local

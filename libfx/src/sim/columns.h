@@ -37,6 +37,13 @@ class Columns {
     *this = std::move(grown);
   }
 
+  /// For scratch memory of one block: it keeps nothing if it must grow.
+  void Widen(std::size_t columns) {
+    if (columns_ >= columns) return;
+    *this = Columns(columns);
+    Reserve(vm::kBlock, 0);
+  }
+
   void Set3(std::size_t first, std::size_t row, const Vec3& value) {
     for (std::size_t axis = 0; axis < 3; ++axis) (*this)[first + axis][row] = value[axis];
   }

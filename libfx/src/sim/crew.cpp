@@ -16,7 +16,7 @@ constexpr std::size_t kSmallestPart = 8192;
 }  // namespace
 
 struct Crew::Helper {
-  explicit Helper(Simd simd) : environment(simd) {}
+  explicit Helper(Simd simd) : environment(simd) { environment.is_helper = true; }
 
   Environment environment;
   std::exception_ptr failure;  // Nothing may be thrown through the game's job system.
@@ -55,13 +55,13 @@ Crew::Part Crew::part(std::size_t index) const {
 }
 
 void Crew::Run(Call call, const void* data) {
-  struct Job {
+  struct Order {
     Crew& crew;
     Call call;
     const void* data;
-  } job{*this, call, data};
+  } order{*this, call, data};
   const auto task = [](void* shared, std::uint32_t index) {
-    const Job& own = *static_cast<const Job*>(shared);
+    const Order& own = *static_cast<const Order*>(shared);
     const StandardFloatMode mode;
     try {
       own.call(own.data, own.crew.part(index));
@@ -69,7 +69,7 @@ void Crew::Run(Call call, const void* data) {
       own.crew.helpers_[index]->failure = std::current_exception();
     }
   };
-  jobs_.run(jobs_.user, task, &job, static_cast<std::uint32_t>(parts_));
+  jobs_.run(jobs_.user, task, &order, static_cast<std::uint32_t>(parts_));
   std::exception_ptr failure;
   for (const auto& helper : helpers_) {
     if (helper->failure) failure = std::exchange(helper->failure, nullptr);

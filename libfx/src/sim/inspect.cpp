@@ -100,7 +100,8 @@ template <typename Visitor>
 void ShadeAll(const Environment& environment, const System& system, const Pool& pool,
               const View& view, float lag, const Visitor& visit) {
   if (pool.count == 0) return;
-  Shader shader(environment, system, pool, view, lag);
+  Aim(system, pool, view, lag);
+  Shader shader(environment, system, pool, view.apply_light);
   for (std::size_t first = 0; first < pool.count; first += vm::kBlock) {
     const Block block{first, std::min(vm::kBlock, pool.count - first)};
     shader.Shade(block);

@@ -38,7 +38,20 @@ constexpr std::size_t kLanes = hn::MaxLanes(kD);
 /// A bit for each of `count` values, at most 64, that is 0.
 HWY_INLINE std::uint64_t Zeros(const float* values, std::size_t count) {
   std::uint64_t zeros = 0;
-#pragma GCC unroll 8
+#if HWY_TARGET == HWY_AVX2
+  // Narrowing four vectors into one is quicker than moving each one's mask to an integer.
+  const auto narrow = [&](std::size_t i) HWY_ATTR {
+    const auto zero = [&](std::size_t at) HWY_ATTR {
+      return _mm256_castps_si256(hn::Eq(hn::LoadU(kD, values + at), hn::Zero(kD)).raw);
+    };
+    const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(zero(i), zero(i + 8)),
+                                             _mm256_packs_epi32(zero(i + 16), zero(i + 24)));
+    return std::uint64_t{static_cast<std::uint32_t>(_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))))};
+  };
+  if (count == 64) return narrow(0) | narrow(32) << 32;
+#endif
+#pragma GCC unroll 4
   for (std::size_t i = 0; i < count; i += kLanes) {
     std::uint64_t bits = 0;
     hn::StoreMaskBits(kD, hn::Eq(hn::LoadU(kD, values + i), hn::Zero(kD)),
@@ -46,6 +59,16 @@ HWY_INLINE std::uint64_t Zeros(const float* values, std::size_t count) {
     zeros |= bits << i;
   }
   return zeros;
+}
+
+HWY_INLINE int HighestBit(std::uint64_t bits) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2 && defined(__GNUC__)
+  // Every processor with AVX2 has this. The compiler would use bsr, which takes AMD's 4 cycles.
+  asm("lzcnt %0, %0" : "+r"(bits) : : "cc");
+  return static_cast<int>(bits ^ 63);
+#else
+  return 63 - std::countl_zero(bits);
+#endif
 }
 
 std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint32_t base,
@@ -61,7 +84,7 @@ std::size_t NonZeroLanes(const float* values, std::size_t count, std::uint32_t b
     do {
 #pragma GCC unroll 3
       for (int i = 0; i < 3; ++i) {
-        const int highest = 63 - std::countl_zero(hits | 1);
+        const int highest = HighestBit(hits | 1);
         out[found] = base + static_cast<std::uint32_t>(first + highest);
         found += hits != 0 ? 1 : 0;
         hits &= ~(std::uint64_t{1} << highest);
@@ -208,6 +231,41 @@ void Interleave(const fx::InstanceLanes& lanes, std::size_t count, ParticleInsta
   InterleaveTo<false>(lanes, count, out);
 }
 
+/// Four or six values for each particle, side by side. Six go as two fours that overlap.
+template <std::size_t kCount>
+HWY_INLINE void InterleaveFloats(const std::array<const float*, kCount> lanes, std::size_t count,
+                                 float* out) {
+  std::size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  constexpr hn::Full128<float> kFour;
+  for (; i + 4 <= count; i += 4) {
+    const auto put = [&](std::size_t first) HWY_ATTR {
+      const auto at = [&](std::size_t c)
+                          HWY_ATTR { return hn::LoadU(kFour, lanes[first + c] + i); };
+      const auto turned = TransposeBlocks(kFour, std::array{at(0), at(1), at(2), at(3)});
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < 4; ++k)
+        hn::StoreU(turned[k], kFour, out + (i + k) * kCount + first);
+    };
+    put(0);
+    if (kCount > 4) put(kCount - 4);
+  }
+#endif
+  for (; i < count; ++i) {
+    for (std::size_t c = 0; c < kCount; ++c) out[i * kCount + c] = lanes[c][i];
+  }
+}
+
+void InterleaveUvs(const std::array<const float*, 4>& lanes, std::size_t count, Vec4* out) {
+  InterleaveFloats(lanes, count, reinterpret_cast<float*>(out));
+}
+
+void InterleaveAxes(const std::array<const float*, 6>& lanes, std::size_t count,
+                    ParticleAxes* out) {
+  static_assert(sizeof(ParticleAxes) == 6 * sizeof(float));
+  InterleaveFloats(lanes, count, reinterpret_cast<float*>(out));
+}
+
 void GatherRows(const float* column, std::uint32_t last, const float* rows, std::size_t count,
                 float* out) {
   const hn::RebindToUnsigned<D> du;
@@ -309,6 +367,15 @@ std::size_t FindNonZero(Simd simd, const Lanes& values, std::size_t count, std::
 void WriteInstances(Simd simd, const InstanceLanes& lanes, std::size_t count, ParticleInstance* out,
                     bool past_cache) {
   EMBERBOX_DISPATCH(simd, Interleave)(lanes, count, out, past_cache);
+}
+
+void WriteUvs(Simd simd, const std::array<const float*, 4>& lanes, std::size_t count, Vec4* out) {
+  EMBERBOX_DISPATCH(simd, InterleaveUvs)(lanes, count, out);
+}
+
+void WriteAxes(Simd simd, const std::array<const float*, 6>& lanes, std::size_t count,
+               ParticleAxes* out) {
+  EMBERBOX_DISPATCH(simd, InterleaveAxes)(lanes, count, out);
 }
 
 void SlideAll(Simd simd, const float* sides, std::span<Slide> slides) {

@@ -31,6 +31,10 @@ struct InstanceLanes {
 void WriteInstances(Simd simd, const InstanceLanes& lanes, std::size_t count, ParticleInstance* out,
                     bool past_cache);
 void FinishWrites();
+/// The same for the other two streams.
+void WriteUvs(Simd simd, const std::array<const float*, 4>& lanes, std::size_t count, Vec4* out);
+void WriteAxes(Simd simd, const std::array<const float*, 6>& lanes, std::size_t count,
+               ParticleAxes* out);
 
 /// out[i] = column[rows[i]], where `rows` holds integer bits that are at most `last`.
 void Gather(Simd simd, const float* column, std::uint32_t last, const float* rows,

@@ -16,7 +16,7 @@ namespace {
 /// An effect's own estimate sizes its pool up to this; past it, the pool grows as it fills.
 constexpr std::size_t kMostReserved = 65'536;
 
-constexpr std::size_t kMostLeftDead = 32;
+constexpr std::size_t kMostLeftDead = 8;
 constexpr std::uint32_t kPartialSite = random::HashName("partial");
 
 std::span<const std::uint32_t> LanesWhere(Workspace& work, const stored::Port& port,
@@ -225,21 +225,23 @@ void EvictOldest(const EmitterRef& emitter) {
 void StepRange(const EmitterRef& emitter, std::size_t begin, std::size_t end, bool alone) {
   const auto& [environment, system, pool] = emitter;
   const stored::Emitter& stored = *pool.stored;
-  const ParticleRunner step(environment, system, pool, pool.data->step, 0);
-  const ParticleRunner settle(environment, system, pool, pool.data->settle, 1);
+  const ParticleRunner step(environment, system, pool, kStepJob, end - begin, {.backwards = true});
+  std::optional<ParticleRunner> settle;
+  if (!pool.data->settle.program.code.empty())
+    settle.emplace(environment, system, pool, kSettleJob, end - begin);
   const stored::Port dead = *stored.dead();
   const bool removes = alone && !stored.ordered();
   while (end > begin) {
     const std::size_t first = (end - 1) / vm::kBlock * vm::kBlock;
     const Block block{first, std::exchange(end, first) - first};
     step.Run(block);
-    if (!pool.data->settle.program.code.empty()) {
+    if (settle) {
       if (const stored::Collide* collide = stored.collide()) {
         Collide(emitter, block, *collide->enabled(), *collide->radius());
       }
       AskMedium(emitter, block, TextOf(stored.inside()), scratch::kInside);
       AskMedium(emitter, block, TextOf(stored.outside()), scratch::kOutside);
-      settle.Run(block);
+      settle->Run(block);
     }
     Conclude(emitter, block, pool.data->step_actions, dead);
     if (removes && environment.work.doomed.items().size() >= kMostLeftDead) RemoveDoomed(emitter);
@@ -311,7 +313,7 @@ void BearParticles(const EmitterRef& emitter) {
   }
   Grow(emitter, pool.count + total);
 
-  const ParticleRunner runner(environment, emitter.system, pool, pool.data->birth);
+  const ParticleRunner runner(environment, emitter.system, pool, kBirthJob, total);
   Block block{pool.count, 0};
   const auto deliver = [&] {
     runner.Run(block);

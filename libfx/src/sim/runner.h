@@ -7,7 +7,7 @@
 
 namespace emberbox::fx {
 
-/// Consecutive particles of a pool, at most vm::kBlock.
+/// Consecutive particles of a pool, at most vm::kBlock unless said otherwise.
 struct Block {
   std::size_t first = 0;
   std::size_t count = 0;
@@ -17,13 +17,26 @@ struct Block {
 /// meanwhile.
 class ParticleRunner {
  public:
-  /// Runners that are in use together need different values of `which`: 0 or 1.
-  ParticleRunner(const Environment& environment, const System& system, const Pool& pool,
-                 const Routine& routine, std::size_t which = 0);
+  /// It is to run on about `count` particles in all.
+  ParticleRunner(const Environment& environment, const System& system, const Pool& pool, Job job,
+                 std::size_t count, vm::Access access = {});
 
   void Run(const Block& block) const;
 
+  /// Whether RunInto can be used, which needs machine code and an access that writes records.
+  [[nodiscard]] bool has_code() const { return bound_.code != nullptr; }
+  /// Then a block may be of any length, though scratch columns keep only the last results.
+  [[nodiscard]] bool is_self_contained() const {
+    return !routine_.reads_light && bound_.of_instances.empty();
+  }
+  /// `out` is where particle 0's would go. It writes whole vectors.
+  void RunInto(const Block& block, ParticleInstance* out) const;
+
  private:
+  void Bind() const;
+  /// Fills the columns that hold a block's light, and its values from different instances.
+  void Supply(const Block& block) const;
+
   const Environment& environment_;
   const System& system_;
   const Pool& pool_;

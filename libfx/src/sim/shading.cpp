@@ -2,23 +2,11 @@
 
 #include <utility>
 
-#include "emberbox/internal/image.h"
+#include "draw_plan.h"
 #include "sim/kernels.h"
 
 namespace emberbox::fx {
 namespace {
-
-/// White inside and clear black outside, which is round under every blend mode.
-Texture MakeDisc() {
-  constexpr int kSide = 128;
-  Bytes rgba;
-  for (int y = 1 - kSide; y < kSide; y += 2) {
-    for (int x = 1 - kSide; x < kSide; x += 2) {
-      rgba.insert(rgba.end(), 4, x * x + y * y <= kSide * kSide ? 255 : 0);
-    }
-  }
-  return MakeTexture("disc", kSide, kSide, std::move(rgba));
-}
 
 /// A block of one value.
 template <std::uint32_t kBits>
@@ -28,16 +16,15 @@ alignas(kCacheLine) constexpr auto kRepeated = [] {
   return values;
 }();
 constexpr std::uint32_t kOne = std::bit_cast<std::uint32_t>(1.0F);
-constexpr std::uint32_t kFullLight = 0x00ff'ffff;
 
-/// Sets what the draw program reads of the view. It must come before the program's slots are bound.
-const System* Aim(const System& system, const Pool& pool, const View& view, float lag) {
+}  // namespace
+
+void Aim(const System& system, const Pool& pool, const View& view, float lag) {
   system.uniforms[world::kLag] = lag;
   std::ranges::copy(view.right, &system.uniforms[world::kViewRight]);
   std::ranges::copy(view.up, &system.uniforms[world::kViewUp]);
   system.uniforms[world::kOrthographic] = view.orthographic ? 1 : 0;
-  const bool needs_frame =
-      pool.local || pool.stored->look()->facing() == stored::Facing::PerParticle;
+  const bool needs_frame = pool.local || pool.data->plan.batch.has_axes;
   for (const std::uint32_t row : system.live) {
     const Instance& instance = system.instances[row];
     system.values.Set3(instance::kDrawAnchor, row, Offset(instance.anchor, view.eye));
@@ -48,26 +35,28 @@ const System* Aim(const System& system, const Pool& pool, const View& view, floa
     for (std::size_t r = 0; r < 3; ++r)
       system.values.Set3(instance::kDrawRotation + 3 * r, row, frame.rotation[r]);
   }
-  return &system;
 }
 
-}  // namespace
+bool HasOneSurface(const System& system, const Pool& pool) {
+  return !pool.data->plan.from_host && pool.data->plan.surfaces.size() == 1 &&
+         std::ranges::none_of(system.live,
+                              [&](std::uint32_t row) { return system.instances[row].hidden; });
+}
 
 Shader::Shader(const Environment& environment, const System& system, const Pool& pool,
-               const View& view, float lag)
+               bool apply_light)
     : environment_(environment),
-      system_(*Aim(system, pool, view, lag)),
+      system_(system),
       pool_(pool),
       look_(*pool.stored->look()),
-      apply_light_(view.apply_light),
-      runner_(environment, system, pool, pool.data->draw),
+      plan_(pool.data->plan),
+      apply_light_(apply_light),
+      one_surface_(HasOneSurface(system, pool)),
       own_(environment.work.shading),
       surfaces_(environment.work.surfaces) {
-  if (own_.columns() == 0) {
-    own_ = Columns(look::kCount + 1);
-    own_.Reserve(vm::kBlock, 0);
-  }
-  const std::span<const stored::Port> ports = Items(look_.ports());
+  own_.Widen(look::kCount + 1);
+  environment.work.scratch.Widen(pool.stored->scratch_columns());
+  const std::span<const stored::Port> ports = plan_.ports;
   for (std::size_t name = 0; name < look::kCount; ++name) {
     if (ports[name].column() < 0) {
       Fill(name, ports[name].value());
@@ -76,19 +65,7 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
     }
   }
   light_ = kRepeated<kFullLight>.data();
-
-  bool from_host = false;
-  for (const stored::Material* material : *look_.materials()) {
-    from_host |= material->tile() || material->from_surface();
-    in_atlas_ |= SpriteOf(*material) != nullptr;
-  }
-  const bool any_hidden = std::ranges::any_of(
-      system.live, [&](std::uint32_t row) { return system.instances[row].hidden; });
-  one_surface_ = !from_host && !any_hidden && look_.materials()->size() == 1;
-  surfaces_[0] = SurfaceOf(*look_.materials()->Get(0));
-  has_uvs_ = from_host || (in_atlas_ && look_.materials()->size() > 1) ||
-             std::ranges::any_of(ports.subspan(look::kUv, 4),
-                                 [](const stored::Port& port) { return port.column() >= 0; });
+  surfaces_[0] = plan_.surfaces[0];
 }
 
 inline void Shader::Fill(std::size_t name, float value) {
@@ -108,21 +85,12 @@ void Shader::FillOwn(std::size_t name, float value) {
   results_[name] = own_[name];
 }
 
-Surface Shader::SurfaceOf(const stored::Material& material) const {
-  static const Texture kDisc = MakeDisc();
-  return {material.texture() >= 0 ? system_.effect->textures[material.texture()].get() : &kDisc,
-          static_cast<ParticleBlend>(material.blend()), material.smooth(), material.wrap()};
-}
-
-const Sprite* Shader::SpriteOf(const stored::Material& material) const {
-  if (material.texture() < 0) return nullptr;
-  const std::optional<Sprite>& sprite = system_.effect->sprites[material.texture()];
-  return sprite ? &*sprite : nullptr;
+std::size_t Shader::MaterialIndex(std::size_t lane) const {
+  return ToCount(results_[look::kMaterial][lane], plan_.surfaces.size() - 1);
 }
 
 const stored::Material& Shader::MaterialAt(std::size_t lane) const {
-  return *look_.materials()->Get(
-      ToCount(results_[look::kMaterial][lane], look_.materials()->size() - 1));
+  return *look_.materials()->Get(static_cast<std::uint32_t>(MaterialIndex(lane)));
 }
 
 /// A result in memory where it can be changed, since ports may share theirs.
@@ -143,7 +111,7 @@ void Shader::PickSurfaces(const Block& block) {
   for (std::size_t i = 0; i < block.count; ++i) {
     if (i == 0 || results_[look::kMaterial][i] != results_[look::kMaterial][i - 1]) {
       material = &MaterialAt(i);
-      plain = SurfaceOf(*material);
+      plain = plan_.surfaces[MaterialIndex(i)];
     }
     surfaces_[i] = plain;
     const Instance& instance = system_.instances[pool_.OwnerOf(block.first + i)];
@@ -185,11 +153,17 @@ void Shader::ApplyLight(const Block& block) {
 }
 
 void Shader::Shade(const Block& block) {
-  runner_.Run(block);
-  const std::span<const stored::Port> ports = Items(look_.ports());
-  const bool host_changes = !one_surface_ || look_.lit();
+  if (!runner_) runner_.emplace(environment_, system_, pool_, kShadeJob, pool_.count);
+  runner_->Run(block);
+  Complete(block);
+}
+
+void Shader::Complete(const Block& block) {
+  const std::span<const stored::Port> ports = plan_.ports;
+  const bool host_changes = !one_surface_ || plan_.batch.lit;
   // Only these are ever changed after the program.
-  for (std::size_t name = look::kColor; name < look::kAxes && (host_changes || in_atlas_); ++name) {
+  for (std::size_t name = look::kColor; name < look::kAxes && (host_changes || plan_.in_atlas);
+       ++name) {
     if (ports[name].column() >= 0) {
       results_[name] = environment_.work.scratch[ports[name].column()];
     } else if (host_changes) {
@@ -197,21 +171,22 @@ void Shader::Shade(const Block& block) {
     }
   }
   if (!one_surface_) PickSurfaces(block);
-  if (look_.lit()) ApplyLight(block);
+  if (plan_.batch.lit) ApplyLight(block);
 }
 
 void Shader::MapToAtlas(const Block& block) {
-  if (!in_atlas_) return;
-  const std::span<const stored::Port> ports = Items(look_.ports());
+  if (!plan_.in_atlas) return;
+  const std::span<const stored::Port> ports = plan_.ports;
   const bool one_sprite = look_.materials()->size() == 1;
   for (std::size_t c = 0; c < 4; ++c) {
     const std::size_t name = look::kUv + c;
     if (!one_sprite) {
       float* lanes = Own(name, block);
       for (std::size_t i = 0; i < block.count; ++i) {
-        if (const Sprite* sprite = SpriteOf(MaterialAt(i))) lanes[i] = sprite->Map(c % 2, lanes[i]);
+        if (const Sprite* sprite = SpriteOf(*system_.effect, MaterialAt(i)))
+          lanes[i] = sprite->Map(c % 2, lanes[i]);
       }
-    } else if (const Sprite& sprite = *SpriteOf(*look_.materials()->Get(0));
+    } else if (const Sprite& sprite = *SpriteOf(*system_.effect, *look_.materials()->Get(0));
                ports[name].column() < 0) {
       Fill(name, sprite.Map(c % 2, ports[name].value()));
     } else {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "emberbox/effect_world.h"
+#include "sim/bound_slots.h"
 #include "sim/columns.h"
 
 /// What a world holds. All instances of one effect share their tables, so that a thousand small
@@ -81,6 +82,9 @@ struct Birth {
   std::uint32_t first_index = 0;  ///< Given on admission.
 };
 
+/// The ways that an emitter's programs run over its particles.
+enum Job : std::uint8_t { kBirthJob, kStepJob, kSettleJob, kShadeJob, kInstanceJob, kJobCount };
+
 /// One emitter, for all instances.
 struct Pool {
   explicit Pool(const EmitterData& emitter);
@@ -106,6 +110,7 @@ struct Pool {
   std::vector<Clock> clocks;
   std::vector<Birth> births;
   std::size_t layer_cap = WorldLimits::kNone;
+  mutable std::array<BoundSlots, kJobCount> bound;
 };
 
 /// One effect file, for all instances. An instance has the same row in every table.

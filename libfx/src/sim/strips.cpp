@@ -111,11 +111,4 @@ std::size_t Strips::Flush(const View& view, std::span<StripVertex> out) {
   return written;
 }
 
-std::size_t StripVertices(const Pool& pool) {
-  const stored::Look& look = *pool.stored->look();
-  // The most for its particles that a ribbon takes is when it breaks into pairs.
-  const std::size_t of_ribbon = look.form() == stored::Form::Ribbon ? 3 : 0;
-  return pool.count * (of_ribbon + (look.trail() != nullptr ? 2 * look.trail()->points() + 4 : 0));
-}
-
 }  // namespace emberbox::fx

@@ -35,7 +35,4 @@ class Strips {
   std::vector<Point> points_;
 };
 
-/// At least as many vertices as `pool` will write.
-[[nodiscard]] std::size_t StripVertices(const Pool& pool);
-
 }  // namespace emberbox::fx

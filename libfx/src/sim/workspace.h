@@ -29,30 +29,6 @@ struct Event {
   Arguments arguments{};
 };
 
-/// A program's slots, bound to one pool.
-struct BoundSlots {
-  struct Varying {
-    Varying(std::uint32_t index, const float* values) : slot(index), column(values) {}
-
-    std::uint32_t slot;
-    const float* column;
-  };
-  std::vector<vm::Binding> bindings;
-  const vm::native::Variant* code = nullptr;
-
-  std::vector<Varying> of_instances;  ///< These differ among instances, so they are gathered.
-};
-
-/// What a batch's particles have in common, beyond their emitter.
-struct Surface {
-  const Texture* texture = nullptr;  ///< Null for particles that are not drawn.
-  ParticleBlend blend = ParticleBlend::kAlpha;
-  bool smooth = false;
-  bool wrap = false;
-
-  friend bool operator==(const Surface&, const Surface&) = default;
-};
-
 /// Scratch memory. Nothing in it outlasts a call, so a copy starts empty.
 struct Workspace {
   explicit Workspace(Simd simd) : machine(simd) {}
@@ -68,7 +44,8 @@ struct Workspace {
   /// How many lanes of each of those columns are known to equal its first.
   std::array<std::size_t, look::kCount> filled{};
   std::array<Surface, vm::kBlock> surfaces;
-  std::array<BoundSlots, 2> bound;
+  std::array<BoundSlots, kJobCount> bound;  ///< A helper's, which cannot share the pool's.
+  std::vector<vm::Binding> row_bindings;
   Collider collider;
   std::array<Position, vm::kBlock> points{};
   std::array<Position, vm::kBlock> departures{};
@@ -91,6 +68,7 @@ struct Environment {
   }
 
   const Host* game = nullptr;
+  bool is_helper = false;  ///< It belongs to one part of a crew.
   std::pmr::memory_resource* memory = nullptr;
   WorldLimits limits;
   LightCurve light_curve = kDefaultLightCurve;

@@ -140,7 +140,6 @@ class World {
   Scratch<std::vector<std::pair<SystemId, Pool*>>> layer_pools_;
   mutable Scratch<DrawOrder> order_;
   mutable Scratch<Strips> strips_;
-  mutable Scratch<std::vector<Shader>> part_shaders_;
 };
 
 template <typename Visitor>

@@ -7,6 +7,7 @@
 
 #include "capi/boundary.h"
 #include "capi/context.h"
+#include "emberbox/aligned_vector.h"
 #include "emberbox/internal/files.h"
 #include "emberbox/internal/image.h"
 #include "emberbox/internal/json.h"
@@ -15,7 +16,7 @@
 namespace emberbox::capi {
 
 void* HostMemory::do_allocate(std::size_t size, std::size_t alignment) {
-  if (def_.allocate == nullptr) return std::pmr::new_delete_resource()->allocate(size, alignment);
+  if (def_.allocate == nullptr) return ArrayHeap()->allocate(size, alignment);
   void* memory = def_.allocate(def_.user, size, alignment);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
@@ -23,7 +24,7 @@ void* HostMemory::do_allocate(std::size_t size, std::size_t alignment) {
 
 void HostMemory::do_deallocate(void* memory, std::size_t size, std::size_t alignment) {
   if (def_.deallocate != nullptr) return def_.deallocate(def_.user, memory, size, alignment);
-  std::pmr::new_delete_resource()->deallocate(memory, size, alignment);
+  ArrayHeap()->deallocate(memory, size, alignment);
 }
 
 bool HostMemory::do_is_equal(const memory_resource& other) const noexcept { return this == &other; }

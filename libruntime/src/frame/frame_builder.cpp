@@ -198,8 +198,7 @@ struct FrameBuilder::State {
   ebx_frame shown{};
 };
 
-FrameBuilder::FrameBuilder()
-    : FrameBuilder(std::make_shared<frame::Resources>(), std::pmr::new_delete_resource()) {}
+FrameBuilder::FrameBuilder() : FrameBuilder(std::make_shared<frame::Resources>(), ArrayHeap()) {}
 
 FrameBuilder::FrameBuilder(std::shared_ptr<frame::Resources> resources,
                            std::pmr::memory_resource* memory)

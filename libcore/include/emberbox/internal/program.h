@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -121,6 +123,20 @@ struct Slot {
   bool written = false;
 };
 
+/// A lane's results side by side in 32 bytes: six fields as they are, four from 0 to 1 as the
+/// nearest bytes (NaN as 0), and one more as it is.
+struct RecordLayout {
+  static constexpr std::size_t kWords = 8;
+  static constexpr std::size_t kFields = 11;
+
+  struct Field {
+    std::optional<std::uint32_t> slot;  ///< An index into Program::slots.
+    std::uint32_t bits = 0;             ///< Where there is no slot.
+    bool also_in_slot = false;          ///< Otherwise the slot may be left unwritten.
+  };
+  std::array<Field, kFields> fields;
+};
+
 namespace native {
 struct Variant;
 }
@@ -150,6 +166,7 @@ struct Program {
   std::vector<float> table_data;  ///< Ends with kVector values of padding.
   std::vector<Slot> slots;
   std::uint32_t registers = 0;
+  std::optional<RecordLayout> record;  ///< Set by its owner, before it first runs.
   mutable MachineCode machine_code;
 };
 
@@ -159,14 +176,37 @@ struct Program {
 
 /// The memory behind a slot.
 struct Binding {
+  enum class Kind : std::uint8_t { kLanes, kUniform, kInBlock };
+
   float* data = nullptr;
-  bool uniform = false;
+  Kind kind = Kind::kLanes;
 
   /// One value a lane, with room for Padded(count).
-  static Binding Lanes(float* values) { return {values, false}; }
+  static Binding Lanes(float* values) { return {values, Kind::kLanes}; }
   /// One value for all lanes; not for a slot that is written. Terms that depend only on uniform
   /// slots are computed once a block instead of once a lane.
-  static Binding Uniform(const float* value) { return {const_cast<float*>(value), true}; }
+  static Binding Uniform(const float* value) { return {const_cast<float*>(value), Kind::kUniform}; }
+  /// kBlock values, which each block uses again.
+  static Binding InBlock(float* values) { return {values, Kind::kInBlock}; }
+};
+
+/// How machine code should use memory. It never changes what is worked out.
+struct Access {
+  enum class Output : std::uint8_t {
+    kSlots,
+    /// Results go straight from processor registers to Program::record's layout. One more binding,
+    /// after the slots, says where lane 0's would go. Records are written in whole vectors.
+    kRecords,
+    /// The same, starting on a cache line, and not kept in the cache. A store fence must follow.
+    kRecordsPastCache,
+  };
+
+  Output output = Output::kSlots;
+  /// For a caller that takes blocks from the last to the first. Processors fetch ahead only while
+  /// addresses keep moving one way.
+  bool backwards = false;
+
+  friend bool operator==(const Access&, const Access&) = default;
 };
 
 /// Runs programs. It holds their scratch memory, so each thread needs its own.
@@ -182,10 +222,17 @@ class Machine {
   /// Runs `program` on lanes 0 to `count` - 1. `bindings[i]` is the memory of `program.slots[i]`.
   /// A lane's result depends on its own inputs alone.
   void Run(const Program& program, std::span<const Binding> bindings, std::size_t count);
-  /// The same for one of several runs with the same slots uniform. `variant` starts null, and saves
-  /// looking up the program's machine code again.
-  void Run(const Program& program, std::span<const Binding> bindings, std::size_t count,
-           const native::Variant*& variant);
+
+  /// Machine code for runs of about `count` lanes with these bindings, whose uniform values must
+  /// not change meanwhile. Null until it has been asked for often enough, and where there is none.
+  /// An `earlier` answer for the same kinds of bindings and the same access saves the search.
+  [[nodiscard]] const native::Variant* Find(const Program& program,
+                                            std::span<const Binding> bindings, std::size_t count,
+                                            Access access = {},
+                                            const native::Variant* earlier = nullptr) const;
+  /// Runs `count` lanes from `first` on with what Find gave. Null interprets, and writes slots.
+  void Run(const Program& program, const Binding* bindings, std::size_t first, std::size_t count,
+           const native::Variant* code);
 
  private:
   Simd simd_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
 
 #include "emberbox/internal/random.h"
@@ -13,6 +14,7 @@ namespace emberbox::vm::native {
 namespace {
 
 constexpr std::uint32_t kMostKeysSearched = 12;
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 // The immediates of vcmpps and vroundps.
 enum Predicate : std::uint32_t {
@@ -32,6 +34,8 @@ class Lowering {
         blends_(context.memory),
         truths_(context.memory),
         counts_(context.memory),
+        floors_(context.memory),
+        modest_(context.memory),
         held_(context.memory) {
     loop_.values.reserve(512);
   }
@@ -47,6 +51,22 @@ class Lowering {
     loop_.leftovers.push_back({IndexOf(instruction.target), uniform ? result : kNone});
   }
 
+  void AddRecords(const RecordLayout& layout) {
+    std::array<RecordField, RecordLayout::kFields> fields{};
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      const RecordLayout::Field& field = layout.fields[i];
+      const std::uint32_t slot = MakeOperand(Bank::kSlot, field.slot.value_or(0));
+      const Id id = field.slot ? Read(slot) : Bits(field.bits);
+      fields[i] = {id, modest_.contains(id)};
+      for (Value& value : loop_.values) {
+        // As a constant that nothing uses, it is dropped.
+        if (field.slot && !field.also_in_slot && value.code == Code::kStore && value.detail == slot)
+          value = {};
+      }
+    }
+    AppendRecords(context_, fields, loop_);
+  }
+
   Loop Finish() {
     for (const Leftover& leftover : loop_.leftovers)
       context_.uniform[leftover.index] = leftover.uniform_value != kNone ? 1 : 0;
@@ -56,6 +76,13 @@ class Lowering {
 
  private:
   using Id = std::uint32_t;
+
+  /// Of a search's result.
+  struct Count {
+    std::span<const float> keys;
+    Id x;        ///< What was looked for, if the keys ascend.
+    Id negated;  ///< The sum of its masks, which takes one step less.
+  };
 
   Id Intern(const Value& value) {
     const auto [entry, added] = known_.try_emplace(value, static_cast<Id>(loop_.values.size()));
@@ -69,9 +96,7 @@ class Lowering {
   }
 
   Id Vector(const PoolEntry& entry) {
-    const auto index = static_cast<std::uint32_t>(context_.pool.size());
-    return Intern({Code::kConstant, kNone, kNone,
-                   context_.pool.try_emplace(entry, index).first->second, true});
+    return Intern({Code::kConstant, kNone, kNone, context_.Pooled(entry), true});
   }
 
   Id Bits(std::uint32_t bits) {
@@ -107,7 +132,14 @@ class Lowering {
   [[nodiscard]] bool IsTest(Id mask) const { return loop_.values[mask].code == Code::kCompare; }
 
   Id Choose(Id mask, Id a, Id b) {
-    if (!IsWide()) return Do(Code::kOr, And(mask, a), Do(Code::kAndNot, mask, b));
+    if (!IsWide()) {
+      const auto uniform = [&](Id id) { return loop_.values[id].uniform; };
+      return Intern({.code = Code::kBlendBySign,
+                     .a = b,
+                     .b = a,
+                     .uniform = uniform(mask) && uniform(a) && uniform(b),
+                     .c = mask});
+    }
     if (const auto found = blends_.find({mask, a, b}); found != blends_.end()) return found->second;
     const Id compare = IsTest(mask) ? mask : Test(kIsUnequal, mask, Bits(0));
     Value test = loop_.values[compare];
@@ -140,9 +172,33 @@ class Lowering {
     const Id cosine = Polynomial(r2, {1.0F, -0.5F, 1.0F / 24, -1.0F / 720, 2.456e-5F});
     const Id quadrant =
         quarter_turns == 0 ? biased : Do(Code::kAddInteger, biased, Bits(quarter_turns));
-    const Id odd = NonZero(And(quadrant, Bits(1)));
+    const Id odd =
+        IsWide() ? NonZero(And(quadrant, Bits(1))) : Do(Code::kShiftLeft, quadrant, kNone, 31);
     const Id sign = Do(Code::kShiftLeft, Right(quadrant, 1), kNone, 31);
     return Plus(Do(Code::kXor, Choose(odd, cosine, sine), sign), Bits(0));
+  }
+
+  /// What a uniform slot holds at present.
+  [[nodiscard]] std::optional<float> Present(std::uint32_t operand) const {
+    if (BankOf(operand) != Bank::kSlot || !context_.IsUniform(operand)) return std::nullopt;
+    return *context_.bindings[IndexOf(operand)].data;
+  }
+
+  bool TakesAsOne(std::uint32_t operand) {
+    const bool one = context_.trusts_ones && Present(operand) == 1;
+    if (one) context_.ones.insert(IndexOf(operand));
+    return one;
+  }
+
+  Id Selection(std::uint32_t operand, Id condition, Id a, Id b) {
+    const std::optional<float> value = Present(operand);
+    if (value && context_.switches.Add({IndexOf(operand), *value != 0})) return *value != 0 ? a : b;
+    return Choose(NonZero(condition), a, b);
+  }
+
+  Id Product(const Instruction& instruction, Id a, Id b) {
+    if (TakesAsOne(instruction.a)) return b;
+    return TakesAsOne(instruction.b) ? a : Times(a, b);
   }
 
   Id Quotient(Id a, Id b, std::uint32_t divisor) {
@@ -169,30 +225,59 @@ class Lowering {
     const bool ascending =
         std::ranges::adjacent_find(keys, [](float a, float b) { return !(a <= b); }) == keys.end();
     Id count = Bits(0);
+    Id negated = kNone;
     for (std::uint32_t i = 0; i < keys.size(); ++i) {
       const Id passed = Test(kIsAtMost, Number(keys[i]), x);
       count = ascending && IsWide() ? Choose(passed, Bits(i + 1), count)
                                     : Do(Code::kSubtractInteger, count, passed);
+      negated = i == 0 ? passed : Do(Code::kAddInteger, negated, passed);
     }
-    counts_[count] = table.size;
+    counts_[count] = {keys, ascending ? x : kNone, negated};
     return count;
   }
 
   Id Cell(const Table& table, std::uint32_t row, Id index) {
     // Crossing the halves of an AVX2 vector takes some processors four times as long.
     const bool within_four = context_.lanes == 8 && table.size <= 4;
+    const auto count = counts_.find(index);
+    const bool in_range = count != counts_.end() && count->second.keys.size() < table.size;
+    const bool negated = in_range && within_four && count->second.negated != kNone;
     PoolEntry entry{};
     for (std::size_t i = 0; i < entry.size(); ++i) {
-      const std::size_t column = std::min<std::size_t>(within_four ? i % 4 : i, table.size - 1);
+      const std::size_t column = within_four ? (negated ? entry.size() - i : i) % 4 : i;
       entry[i] = std::bit_cast<std::uint32_t>(
-          context_.program.table_data[table.offset + row * table.size + column]);
+          context_.program.table_data[table.offset + row * table.size +
+                                      std::min<std::size_t>(column, table.size - 1)]);
     }
-    const auto count = counts_.find(index);
-    const Id held = count != counts_.end() && count->second < table.size
-                        ? index
-                        : Do(Code::kMinUnsigned, index, Bits(table.size - 1));
+    if (negated) return Do(Code::kPermuteFour, Vector(entry), count->second.negated);
+    const Id held = in_range ? index : Do(Code::kMinUnsigned, index, Bits(table.size - 1));
     return within_four ? Do(Code::kPermuteFour, Vector(entry), held)
                        : Do(Code::kPermute, held, Vector(entry));
+  }
+
+  /// Whether straight pieces, picked by a search for `x`, stay well within the range of integers.
+  [[nodiscard]] bool IsModest(const Table& table, Id index, Id x) const {
+    const auto count = counts_.find(index);
+    if (count == counts_.end() || count->second.x != x) return false;
+    const std::span<const float> keys = count->second.keys;
+    if (keys.size() >= table.size) return false;
+    const auto floor = floors_.find(x);
+    const float* const rows = &context_.program.table_data[table.offset];
+    for (std::size_t i = 0; i <= keys.size(); ++i) {
+      const float low = i > 0 ? keys[i - 1] : (floor != floors_.end() ? floor->second : -kInfinity);
+      const float high = i < keys.size() ? keys[i] : kInfinity;
+      const float reach = std::abs(low - rows[i]) + std::abs(high - rows[i]);
+      const float slope = std::abs(rows[2 * table.size + i]);
+      if (!(std::abs(rows[table.size + i]) + (slope != 0 ? slope * reach : 0) < 1e6F)) return false;
+    }
+    return true;
+  }
+
+  Id Larger(Id a, Id b, std::uint32_t second) {
+    const Id larger = Do(Code::kMax, a, b);
+    if (BankOf(second) == Bank::kConstant)
+      floors_[larger] = context_.program.constants[IndexOf(second)];
+    return larger;
   }
 
   Id ReadTable(const Instruction& instruction, Id index, Id x) {
@@ -206,6 +291,7 @@ class Lowering {
       sum = Times(sum, u);
       sum = Plus(sum, Cell(table, row, index));
     }
+    if (instruction.op == Op::kLinear && IsModest(table, index, x)) modest_.insert(sum);
     return sum;
   }
 
@@ -218,11 +304,11 @@ class Lowering {
       case Op::kCopy: return a;
       case Op::kAdd: return Plus(a, b);
       case Op::kSubtract: return Minus(a, b);
-      case Op::kMultiply: return Times(a, b);
+      case Op::kMultiply: return Product(instruction, a, b);
       case Op::kDivide: return Quotient(a, b, instruction.b);
-      case Op::kMultiplyAdd: return Plus(Times(a, b), c);
+      case Op::kMultiplyAdd: return Plus(Product(instruction, a, b), c);
       case Op::kMin: return Do(Code::kMin, a, b);
-      case Op::kMax: return Do(Code::kMax, a, b);
+      case Op::kMax: return Larger(a, b, instruction.b);
       case Op::kNegate: return Minus(Bits(0), a);
       case Op::kAbs: return Abs(a);
       case Op::kFloor: return Round(kDown, a);
@@ -238,8 +324,8 @@ class Lowering {
       case Op::kNotEqual: return Truth(Test(kIsUnequal, a, b));
       case Op::kAnd: return Truth(And(NonZero(a), NonZero(b)));
       case Op::kOr: return Truth(Do(Code::kOr, NonZero(a), NonZero(b)));
-      case Op::kSelect: return Choose(NonZero(a), b, c);
-      case Op::kFinite: return Below(a, Number(std::numeric_limits<float>::infinity()));
+      case Op::kSelect: return Selection(instruction.a, a, b, c);
+      case Op::kFinite: return Below(a, Number(kInfinity));
       case Op::kSin: return Sine(a, 0);
       case Op::kCos: return Sine(a, 1);
       case Op::kHash:
@@ -258,9 +344,11 @@ class Lowering {
   Loop loop_;
   std::pmr::map<Value, Id> known_;
   std::pmr::map<std::array<Id, 3>, Id> blends_;
-  std::pmr::map<Id, Id> truths_;             // The mask behind each value that is 1 or 0.
-  std::pmr::map<Id, std::uint32_t> counts_;  // The most that each search can give.
-  std::pmr::map<std::uint32_t, Id> held_;    // What this loop has put in each operand.
+  std::pmr::map<Id, Id> truths_;  // The mask behind each value that is 1 or 0.
+  std::pmr::map<Id, Count> counts_;
+  std::pmr::map<Id, float> floors_;        // The least that each of these can be.
+  std::pmr::set<Id> modest_;               // See RecordField.
+  std::pmr::map<std::uint32_t, Id> held_;  // What this loop has put in each operand.
 };
 
 }  // namespace
@@ -277,6 +365,8 @@ Loop Lower(Context& context, std::size_t begin, std::size_t end) {
   Lowering lowering(context);
   for (std::size_t at = begin; at < end; ++at)
     lowering.Add(context.program.code[at], context.escapes[at] != 0);
+  if (context.WritesRecords() && end == context.program.code.size())
+    lowering.AddRecords(*context.program.record);
   return lowering.Finish();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <limits>
 #include <new>
 #include <string_view>
 
@@ -16,7 +17,7 @@ namespace {
 constexpr std::uint32_t kRunsBeforeCompiling = 16;
 constexpr std::size_t kMostVariants = 24;
 constexpr std::size_t kMostInstructions = 20'000;
-constexpr std::size_t kLongestLoop = 80;
+constexpr std::size_t kLongestLoop = 160;
 
 /// Compiling may happen in the middle of a game's frame, so it leaves the game's heap alone.
 class PageResource final : public std::pmr::memory_resource {
@@ -71,6 +72,8 @@ std::pmr::vector<Draft> Divide(Context& context) {
     }
     if (BankOf(instruction.target) == Bank::kRegister) writers[IndexOf(instruction.target)] = at;
   }
+  if (context.WritesRecords() && !drafts.back().lowered)
+    drafts.push_back({drafts.back().end, drafts.back().end, true});
   return drafts;
 }
 
@@ -90,11 +93,12 @@ std::size_t RoundUp(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
 }
 
-/// Lays out the variant, its stretches, its slots and its pool, and then on new pages its code.
+/// Lays out the variant, its lists and its pool, and then on new pages its code.
 Variant* Install(const Context& context, std::span<const Draft> drafts,
-                 std::span<const std::uint8_t> code, Simd simd, bool for_many) {
-  const std::size_t slots_at = sizeof(Variant) + drafts.size() * sizeof(Stretch);
-  const std::size_t pool_at = RoundUp(slots_at + context.bindings.size(), sizeof(PoolEntry));
+                 std::span<const std::uint8_t> code, Target target) {
+  const std::size_t ones_at = sizeof(Variant) + drafts.size() * sizeof(Stretch);
+  const std::size_t kinds_at = ones_at + context.ones.size() * sizeof(std::uint32_t);
+  const std::size_t pool_at = RoundUp(kinds_at + context.bindings.size(), sizeof(PoolEntry));
   const std::size_t code_at =
       RoundUp(pool_at + context.pool.size() * sizeof(PoolEntry), pages::kSize);
   const std::size_t bytes = RoundUp(code_at + code.size() + 1, pages::kSize);
@@ -105,8 +109,10 @@ Variant* Install(const Context& context, std::span<const Draft> drafts,
     const auto function = reinterpret_cast<Function>(base + code_at + drafts[i].offset);
     stretches[i] = {drafts[i].lowered ? function : nullptr, drafts[i].begin, drafts[i].end};
   }
-  auto* const slots = reinterpret_cast<std::uint8_t*>(base + slots_at);
-  std::ranges::transform(context.bindings, slots, &Binding::uniform);
+  auto* const ones = reinterpret_cast<std::uint32_t*>(base + ones_at);
+  std::ranges::copy(context.ones, ones);
+  auto* const kinds = reinterpret_cast<Binding::Kind*>(base + kinds_at);
+  std::ranges::transform(context.bindings, kinds, &Binding::kind);
   for (const auto& [entry, index] : context.pool)
     std::memcpy(base + pool_at + index * sizeof(entry), entry.data(), sizeof(entry));
   std::ranges::copy(code, reinterpret_cast<std::uint8_t*>(base + code_at));
@@ -114,18 +120,21 @@ Variant* Install(const Context& context, std::span<const Draft> drafts,
     pages::Unmap(base, bytes);
     return nullptr;
   }
-  return new (base) Variant{nullptr,
-                            bytes,
-                            simd,
-                            for_many,
-                            {slots, context.bindings.size()},
-                            {stretches, drafts.size()},
-                            base + pool_at,
-                            drafts.size() == 1 ? stretches[0].function : nullptr};
+  const std::size_t most = context.uses_block ? kBlock : std::numeric_limits<std::size_t>::max();
+  return new (base) Variant{.bytes = bytes,
+                            .target = target,
+                            .for_many = context.for_many,
+.trusts_ones = context.trusts_ones,
+                            .kinds = {kinds, context.bindings.size()},
+                            .ones = {ones, context.ones.size()},
+                            .switches = context.switches,
+.stretches = {stretches, drafts.size()},
+                            .pool = base + pool_at,
+                            .most_at_once = drafts.size() == 1 && drafts[0].lowered ? most : 0};
 }
 
-Variant* Compile(const Program& program, std::span<const Binding> bindings, Simd simd,
-                 bool for_many) {
+Variant* Compile(const Program& program, std::span<const Binding> bindings, Target target,
+                 bool for_many, bool trusts_ones) {
   const auto repeats = [](const Instruction& i) { return i.op == Op::kRepeat; };
   if (!IsAllowed() || program.code.size() > kMostInstructions ||
       std::ranges::any_of(program.code, repeats)) {
@@ -134,43 +143,54 @@ Variant* Compile(const Program& program, std::span<const Binding> bindings, Simd
   try {
     PageResource pages;
     std::pmr::monotonic_buffer_resource arena(std::size_t{256} << 10, &pages);
-    Context context{program, bindings, simd == Simd::kAvx512 ? 16U : 8U, &arena};
+    Context context{.program = program,
+                    .bindings = bindings,
+                    .lanes = target.simd == Simd::kAvx512 ? 16U : 8U,
+                    .access = target.access,
+                    .for_many = for_many,
+                    .trusts_ones = trusts_ones,
+                    .memory = &arena};
     std::pmr::vector<Draft> drafts = Divide(context);
     std::pmr::vector<std::uint8_t> code(&arena);
     for (Draft& draft : drafts) {
       draft.offset = code.size();
       if (!draft.lowered) {
         Skip(context, draft);
-      } else if (!Emit(Lower(context, draft.begin, draft.end), context.lanes,
-                       for_many ? context.lanes / 4 : 1, code)) {
+      } else if (!Emit(context, Lower(context, draft.begin, draft.end), code)) {
         return nullptr;
       }
     }
-    return Install(context, drafts, code, simd, for_many);
+    return Install(context, drafts, code, target);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
 }
 
-bool Suits(const Variant& variant, std::span<const Binding> bindings, Simd simd) {
-  unsigned differences = variant.simd != simd ? 1 : 0;
+bool SuitsKinds(const Variant& variant, std::span<const Binding> bindings) {
+  unsigned differences = 0;
   for (std::size_t i = 0; i < bindings.size(); ++i)
-    differences |= variant.uniform_slots[i] ^ static_cast<unsigned>(bindings[i].uniform);
+    differences |=
+        static_cast<unsigned>(variant.kinds[i]) ^ static_cast<unsigned>(bindings[i].kind);
   return differences == 0;
 }
 
 }  // namespace
 
-const Variant* Find(const Program& program, std::span<const Binding> bindings, Simd simd,
+const Variant* Find(const Program& program, std::span<const Binding> bindings, Target target,
                     std::size_t count) {
-  if (simd != Simd::kAvx2 && simd != Simd::kAvx512) return nullptr;
+  if (target.simd != Simd::kAvx2 && target.simd != Simd::kAvx512) return nullptr;
+  if (program.code.empty() || (target.access.output != Access::Output::kSlots && !program.record))
+    return nullptr;
   bindings = bindings.first(program.slots.size());
   MachineCode& cache = program.machine_code;
+  bool trusts_ones = true;  // Until one of them has changed.
   for (const Variant* known = cache.newest.load(); known != nullptr; known = known->next) {
-    if ((known->for_many || count < kMany) && Suits(*known, bindings, simd)) return known;
+    if (known->target != target || !SuitsKinds(*known, bindings)) continue;
+    if (known->SuitsValues(bindings.data(), count)) return known;
+    trusts_ones = trusts_ones && known->trusts_ones && known->SuitsOnes(bindings.data());
   }
   if (cache.closed.load() || ++cache.misses % kRunsBeforeCompiling != 0) return nullptr;
-  Variant* const variant = Compile(program, bindings, simd, count >= kMany);
+  Variant* const variant = Compile(program, bindings, target, count >= kMany, trusts_ones);
   if (variant != nullptr) {
     while (!cache.newest.compare_exchange_weak(variant->next, variant)) {
     }
