@@ -27,7 +27,8 @@ Table Evaluate(const vm::Graph& graph, Table columns, Simd simd = DefaultSimd(),
   std::vector<vm::Binding> bindings;
   bindings.reserve(program.slots.size());
   for (const vm::Slot& slot : program.slots)
-    bindings.push_back({columns[slot.id].data(), (uniform >> slot.id & 1) != 0});
+    bindings.push_back((uniform >> slot.id & 1) != 0 ? vm::Binding::Uniform(columns[slot.id].data())
+                                                     : vm::Binding::Lanes(columns[slot.id].data()));
   vm::Machine(simd).Run(program, bindings, count);
   for (std::vector<float>& column : columns) column.resize(count);
   return columns;
