@@ -45,13 +45,13 @@ std::optional<vm::RecordLayout> InstanceLayout(std::span<const stored::Port> por
   return layout;
 }
 
-}  // namespace
-
 const Sprite* SpriteOf(const EffectData& effect, const stored::Material& material) {
   if (material.texture() < 0) return nullptr;
   const std::optional<Sprite>& sprite = effect.sprites[material.texture()];
   return sprite ? &*sprite : nullptr;
 }
+
+}  // namespace
 
 void PlanDrawing(const EffectData& effect, EmitterData& emitter) {
   const stored::Look& look = *emitter.stored->look();
@@ -60,7 +60,9 @@ void PlanDrawing(const EffectData& effect, EmitterData& emitter) {
   for (const stored::Material* material : *look.materials()) {
     plan.from_host |= material->tile() || material->from_surface();
     plan.in_atlas |= SpriteOf(effect, *material) != nullptr;
-    plan.surfaces.push_back(SurfaceOf(effect, *material));
+    plan.materials.push_back({SurfaceOf(effect, *material), SpriteOf(effect, *material),
+                              material->tile(), material->tile_decides_blend(),
+                              material->from_surface()});
   }
   const std::span<const stored::Port> uv = plan.ports.subspan(look::kUv, 4);
   const bool is_ribbon = look.form() == stored::Form::Ribbon;
@@ -76,10 +78,10 @@ void PlanDrawing(const EffectData& effect, EmitterData& emitter) {
   ParticleBatch& batch = plan.batch;
   batch.kind = is_model ? BatchKind::kModels : BatchKind::kQuads;
   batch.lit = look.lit();
-  batch.has_uvs = plan.from_host || (plan.in_atlas && plan.surfaces.size() > 1) ||
+  batch.has_uvs = plan.from_host || (plan.in_atlas && plan.materials.size() > 1) ||
                   std::ranges::any_of(uv, [](const stored::Port& p) { return p.column() >= 0; });
   batch.has_axes = look.facing() == stored::Facing::PerParticle;
-  const Sprite* const sprite = SpriteOf(effect, *look.materials()->Get(0));
+  const Sprite* const sprite = plan.materials[0].sprite;
   for (std::size_t c = 0; c < 4 && !batch.has_uvs; ++c)
     batch.uv[c] = sprite != nullptr ? sprite->Map(c % 2, uv[c].value()) : uv[c].value();
   batch.layer = TextOf(emitter.stored->layer());

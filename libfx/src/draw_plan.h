@@ -9,9 +9,6 @@ namespace emberbox::fx {
 /// The bits of ParticleInstance::light for what is not lit.
 inline constexpr std::uint32_t kFullLight = 0x00ff'ffff;
 
-/// Where the material's image lies in an atlas; null if it has a texture to itself.
-[[nodiscard]] const Sprite* SpriteOf(const EffectData& effect, const stored::Material& material);
-
 /// Sets the `plan` of an emitter that has been checked. Unless its draw program's results are
 /// changed or read afterwards, it also tells that program how to write ParticleInstances itself.
 void PlanDrawing(const EffectData& effect, EmitterData& emitter);

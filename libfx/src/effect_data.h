@@ -49,6 +49,14 @@ struct Surface {
   friend bool operator==(const Surface&, const Surface&) = default;
 };
 
+struct MaterialPlan {
+  Surface surface;
+  const Sprite* sprite;  ///< Where its image lies in an atlas, if it does.
+  bool tile;
+  bool tile_decides_blend;
+  bool from_surface;
+};
+
 /// What every draw of an emitter would otherwise work out from its look.
 struct DrawPlan {
   bool visible = false;
@@ -59,8 +67,8 @@ struct DrawPlan {
   bool in_atlas = false;
   std::size_t strip_vertices = 0;  ///< The most for each particle.
   std::span<const stored::Port> ports;
-  std::vector<Surface> surfaces;  ///< For each material.
-  ParticleBatch batch;            ///< All but its range, surface and axes.
+  std::vector<MaterialPlan> materials;
+  ParticleBatch batch;  ///< All but its range, surface and axes.
 };
 
 struct EmitterData {

@@ -83,7 +83,7 @@ constexpr auto kRoot = [] {
 
 /// Applies T * Rz * Ry * Rx * S to the parent's matrix one factor at a time, so that a factor that
 /// the part does not use costs nothing. Leaving out a turn of 0 can change only the sign of a zero,
-/// which WriteMatrix settles, so lanes do not bear on each other.
+/// which adding 0 settles, so lanes do not bear on each other.
 void ComputeFrame(const Group& group, std::size_t part) {
   const Joint& joint = group.job.joints[part];
   const auto& channels = joint.channels;
@@ -101,15 +101,19 @@ void ComputeFrame(const Group& group, std::size_t part) {
   bool turned[3];
   V sines[3];
   V cosines[3];
+#pragma GCC unroll 3
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const V degrees = ChannelOf(group, channels[Joint::kRot + axis]);
     turned[axis] = !hn::AllTrue(kD, hn::Eq(degrees, hn::Zero(kD)));
-    sines[axis] = turned[axis] ? SinDegrees(kD, degrees) : degrees;
-    cosines[axis] = turned[axis] ? CosDegrees(kD, degrees) : degrees;
+    sines[axis] = cosines[axis] = degrees;
+    if (!turned[axis]) continue;
+    sines[axis] = SinDegrees(kD, degrees);
+    cosines[axis] = CosDegrees(kD, degrees);
   }
   const float* const parent =
       joint.parent != kNoIndex ? group.Frame(joint.parent, 0) : kRoot.data();
   float* const own = group.Frame(part, 0);
+#pragma GCC unroll 3
   for (std::size_t r = 0; r < 3; ++r) {
     const auto above = [&](std::size_t c)
                            HWY_ATTR { return hn::LoadU(kD, parent + (r * 4 + c) * kWidth); };
@@ -135,35 +139,65 @@ void ComputeFrame(const Group& group, std::size_t part) {
              own + kBoxesVisible * kWidth);
 }
 
-/// Writes the part's matrix, its rows scaled and moved as `space` says, to every `stride`th of
-/// `out`.
-HWY_INLINE void WriteMatrix(const Group& group, std::size_t part, const Affine& space, V shown,
-                            Affine* out, std::size_t stride) {
+/// Writes a matrix for each lane to every `stride`th of `out`. `row(r)` gives their rows.
+template <typename RowOf>
+HWY_INLINE void WriteMatrices(const Group& group, Affine* out, std::size_t stride,
+                              const RowOf& row) {
+  Affine* matrix = out + group.first * stride;
   HWY_ALIGN float rows[3][4 * kWidth];
-  const float* const frame = group.Frame(part, 0);
+#pragma GCC unroll 3
   for (std::size_t r = 0; r < 3; ++r) {
-    const V factor = ZeroUnless(shown, hn::Set(kD, space.rows[r][r]));
-    const auto item = [&](std::size_t c, V shift) HWY_ATTR {
-      return hn::Add(hn::Mul(hn::LoadU(kD, frame + (r * 4 + c) * kWidth), factor), shift);
-    };
-    const V zero = hn::Zero(kD);
-    const Row m{item(0, zero), item(1, zero), item(2, zero),
-                item(3, ZeroUnless(shown, hn::Set(kD, space.rows[r][3])))};
+    const Row m = row(r);
 #if HWY_TARGET == HWY_SCALAR
     hn::StoreInterleaved4(m.x, m.y, m.z, m.w, kD, rows[r]);
 #else
     const std::array<V, 4> lanes = TransposeBlocks(kD, std::array{m.x, m.y, m.z, m.w});
 #pragma GCC unroll 4
-    for (std::size_t k = 0; k < 4; ++k) hn::Store(lanes[k], kD, rows[r] + k * kWidth);
+    for (std::size_t k = 0; k < 4; ++k) {
+#if HWY_TARGET == HWY_AVX2
+      if (constexpr hn::Half<D> kHalf; group.count == kWidth) {
+        hn::StoreU(hn::LowerHalf(kHalf, lanes[k]), kHalf, matrix[k * stride].rows[r].data());
+        hn::StoreU(hn::UpperHalf(kHalf, lanes[k]), kHalf, matrix[(k + 4) * stride].rows[r].data());
+        continue;
+      }
+#endif
+      hn::Store(lanes[k], kD, rows[r] + k * kWidth);
+    }
 #endif
   }
-  Affine* matrix = out + group.first * stride;
+  if (HWY_TARGET == HWY_AVX2 && group.count == kWidth) return;
   for (std::size_t lane = 0, count = group.count; lane < count; ++lane, matrix += stride) {
     const std::size_t at = lane % 4 * kWidth + lane / 4 * 4;
 #pragma GCC unroll 3
     for (std::size_t r = 0; r < 3; ++r)
       std::memcpy(matrix->rows[r].data(), &rows[r][at], sizeof(Vec4));
   }
+}
+
+HWY_INLINE void WritePartMatrices(const Group group, std::size_t part) {
+  const float* const frame = group.Frame(part, 0);
+  WriteMatrices(group, &group.job.output.matrices[part], group.job.joints.size(),
+                [&](std::size_t r) HWY_ATTR {
+                  const auto item = [&](std::size_t c) HWY_ATTR {
+                    return hn::Add(hn::LoadU(kD, frame + (r * 4 + c) * kWidth), hn::Zero(kD));
+                  };
+                  return Row{item(0), item(1), item(2), item(3)};
+                });
+}
+
+/// In world space, and all zero where the bone is not `shown`.
+HWY_INLINE void WriteBoneMatrices(const Group group, std::size_t bone, V shown) {
+  const float* const frame = group.Frame(group.job.bones[bone].part, 0);
+  WriteMatrices(
+      group, &group.job.output.bones[bone], group.job.bones.size(), [&](std::size_t r) HWY_ATTR {
+        const V factor = ZeroUnless(shown, hn::Set(kD, kModelToWorld.rows[r][r]));
+        const auto item = [&](std::size_t c, V shift) HWY_ATTR {
+          return hn::Add(hn::Mul(hn::LoadU(kD, frame + (r * 4 + c) * kWidth), factor), shift);
+        };
+        const V zero = hn::Zero(kD);
+        return Row{item(0, zero), item(1, zero), item(2, zero),
+                   item(3, ZeroUnless(shown, hn::Set(kD, kModelToWorld.rows[r][3])))};
+      });
 }
 
 V IsShown(const Group& group, const Bone& bone) {
@@ -201,14 +235,10 @@ void RunPoseJob(const PoseJob& job) {
     for (std::size_t part = 0; part < job.joints.size(); ++part) {
       ComputeFrame(group, part);
       if (!output.parts.empty()) WritePart(group, part);
-      if (output.matrices.empty()) continue;
-      WriteMatrix(group, part, {}, hn::Set(kD, 1.0F), &output.matrices[part], job.joints.size());
+      if (!output.matrices.empty()) WritePartMatrices(group, part);
     }
-    for (std::size_t i = 0; i < job.bones.size() && !output.bones.empty(); ++i) {
-      const Bone& bone = job.bones[i];
-      WriteMatrix(group, bone.part, kModelToWorld, IsShown(group, bone), &output.bones[i],
-                  job.bones.size());
-    }
+    for (std::size_t i = 0; i < job.bones.size() && !output.bones.empty(); ++i)
+      WriteBoneMatrices(group, i, IsShown(group, job.bones[i]));
   }
 }
 

@@ -173,10 +173,14 @@ std::span<const Collider::Hit> Collider::Sweep(const Moves& moves) {
   std::array<std::uint32_t, vm::kBlock> long_ones;
   std::size_t near_count = 0;
   std::size_t long_count = 0;
+  const auto room_for = [](float radius) {
+    return std::min(2 * (kReach - RadiusOf(radius)), kLongestPiece);
+  };
+  const double shared_room = room_for(moves.radius.constant);
   for (const std::uint32_t lane : moves.lanes) {
     const Position& from = moves.from[lane];
     const Position& to = moves.to[lane];
-    const double room = std::min(2 * (kReach - RadiusOf(moves.radius[lane])), kLongestPiece);
+    const double room = moves.radius.values != nullptr ? room_for(moves.radius[lane]) : shared_room;
     if (!(std::abs(to[0] - from[0]) < room && std::abs(to[1] - from[1]) < room &&
           std::abs(to[2] - from[2]) < room && IsUsable(from))) {
       long_ones[long_count++] = lane;
@@ -193,19 +197,25 @@ std::span<const Collider::Hit> Collider::Sweep(const Moves& moves) {
     const auto [lane, first, count] = nearby[i];
     const Position& from = moves.from[lane];
     const Parts part = PartOf(from, moves.to[lane]);
-    corners[i] = CornerOf({part[0] >> 2, part[1] >> 2, part[2] >> 2});
-    slides_[i] = {first, count, RadiusOf(moves.radius[lane]), Offset(from, corners[i]),
-                  Offset(moves.to[lane], from)};
+    corners[lane] = CornerOf({part[0] >> 2, part[1] >> 2, part[2] >> 2});
+    slides_[i] = {first,
+                  count,
+                  RadiusOf(moves.radius[lane]),
+                  Offset(from, corners[lane]),
+                  Offset(moves.to[lane], from),
+                  {},
+                  lane};
   }
-  SlideAll(moves.simd, sides_.data(), std::span(slides_).first(near_count));
-  for (std::size_t i = 0; i < near_count; ++i) {
-    const Slide& slide = slides_[i];
-    if (slide.normal == Vec3{}) continue;
+  const std::span<Slide> slides(
+      slides_.data(), DropClearSlides(moves.simd, sides_.data(), {slides_.data(), near_count}));
+  SlideAll(moves.simd, sides_.data(), slides);
+  for (const Slide& slide : slides) {
+    if (slide.normal[0] == 0 && slide.normal[1] == 0 && slide.normal[2] == 0) continue;
     const auto end = [&](std::size_t axis) {
-      return slide.normal[axis] != 0 ? corners[i][axis] + slide.position[axis]
-                                     : moves.to[nearby[i].lane][axis];
+      return slide.normal[axis] != 0 ? corners[slide.lane][axis] + slide.position[axis]
+                                     : moves.to[slide.lane][axis];
     };
-    hits_.push_back({nearby[i].lane, slide.normal, {end(0), end(1), end(2)}});
+    hits_.push_back({slide.lane, slide.normal, {end(0), end(1), end(2)}});
   }
   for (const std::uint32_t lane : std::span(long_ones).first(long_count))
     SweepInPieces(moves, lane);

@@ -85,7 +85,7 @@ class Writer {
     if (count == 0) return;
     Aim(system, pool, view_, lag);
     const bool in_order = plan_->has_quads && HasOneSurface(system, pool) &&
-                          !NeedsSorting(*plan_, plan_->surfaces[0].blend);
+                          !NeedsSorting(*plan_, plan_->materials[0].surface.blend);
     if (in_order && plan_->strip_vertices == 0) {
       WriteInOrder(system, pool, count);
     } else {
@@ -117,7 +117,8 @@ class Writer {
   }
 
   ParticleBatch& AddBatch(std::size_t first, std::size_t count) {
-    ParticleBatch& batch = Describe(batches_.emplace_back(plan_->batch), plan_->surfaces[0]);
+    ParticleBatch& batch =
+        Describe(batches_.emplace_back(plan_->batch), plan_->materials[0].surface);
     batch.first = static_cast<std::uint32_t>(first);
     batch.count = static_cast<std::uint32_t>(count);
     return batch;
@@ -190,11 +191,13 @@ class Writer {
     const ParticleStreams staged = order_.Stage(count);
     WriteShadedQuads(shader, count, staged, 0);
     const Vec3 forward = Cross(view_.up, view_.right);
-    for (std::size_t i = 0; i < count; ++i) {
-      const Surface& surface = shader.surface(i);
+    for (std::size_t first = 0, end = 0; first < count; first = end) {
+      const Surface& surface = shader.surface(first);
+      end = shader.has_one_surface() ? count : first + 1;
+      while (end < count && shader.surface(end) == surface) ++end;
       if (surface.texture == nullptr) continue;
-      order_.Add(KindOf(surface), static_cast<std::uint32_t>(order_.size() + i),
-                 NeedsSorting(*plan_, surface.blend), Dot(staged.instances[i].position, forward));
+      order_.Add(KindOf(surface), first, end,
+                 NeedsSorting(*plan_, surface.blend) ? &forward : nullptr);
     }
     order_.Commit(count);
   }

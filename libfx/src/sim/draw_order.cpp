@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "vectors.h"
+
 namespace emberbox::fx {
 namespace {
 
@@ -44,16 +46,28 @@ std::uint32_t DrawOrder::AddKind(const ParticleBatch& batch) {
   return static_cast<std::uint32_t>(kinds_.size() - 1);
 }
 
-void DrawOrder::Add(std::uint32_t kind, std::uint32_t quad, bool sorted, float depth) {
-  (sorted ? sorted_ : unsorted_).push_back({sorted ? FarthestFirst(depth) : kind, kind, quad});
+void DrawOrder::Add(std::uint32_t kind, std::size_t first, std::size_t end, const Vec3* forward) {
+  std::vector<Entry>& entries = forward != nullptr ? sorted_ : unsorted_;
+  for (std::size_t quad = staged_ + first; quad < staged_ + end; ++quad) {
+    entries.emplace_back(
+        forward != nullptr ? FarthestFirst(Dot(list_.instances[quad].position, *forward)) : kind,
+        kind, static_cast<std::uint32_t>(quad));
+  }
 }
 
 void DrawOrder::Sort(std::span<Entry> entries, int bits) {
+  std::array<std::array<std::uint32_t, 256>, 4> counts{};
+  for (const Entry& entry : entries) {
+#pragma GCC unroll 4
+    for (int digit = 0; digit < 4; ++digit) {
+      if (8 * digit < bits) ++counts[digit][entry.key >> 8 * digit & 255];
+    }
+  }
   std::span<Entry> from = entries;
   std::span<Entry> to = RoomFor(spare_, 0, entries.size());
   for (int shift = 0; shift < bits; shift += 8) {
-    std::array<std::uint32_t, 256> starts{};
-    for (const Entry& entry : from) ++starts[entry.key >> shift & 255];
+    std::array<std::uint32_t, 256>& starts = counts[shift / 8];
+    if (starts[from[0].key >> shift & 255] == entries.size()) continue;  // All have the one digit.
     std::uint32_t total = 0;
     for (std::uint32_t& start : starts) total += std::exchange(start, total);
     for (const Entry& entry : from) to[starts[entry.key >> shift & 255]++] = entry;
@@ -63,6 +77,7 @@ void DrawOrder::Sort(std::span<Entry> entries, int bits) {
 }
 
 void DrawOrder::LimitRuns(std::span<Entry> entries) {
+  if (kinds_.size() == 1) return;
   std::size_t runs = 0;
   for (std::size_t i = 1; i < entries.size(); ++i)
     runs += entries[i].kind != entries[i - 1].kind ? 1 : 0;
@@ -86,11 +101,16 @@ std::size_t DrawOrder::Write(const ParticleStreams& out, std::size_t at,
       const std::uint32_t kind = entry->kind;
       ParticleBatch& batch = batches.emplace_back(kinds_[kind]);
       batch.first = static_cast<std::uint32_t>(at);
-      for (; entry != entries->end() && entry->kind == kind; ++entry, ++at) {
-        out.instances[at] = list_.instances[entry->quad];
-        if (batch.has_uvs) out.uvs[at] = list_.uvs[entry->quad];
-        if (batch.has_axes) out.axes[at] = list_.axes[entry->quad];
-      }
+      const auto end = std::find_if(entry, entries->end(),
+                                    [&](const Entry& other) { return other.kind != kind; });
+      const auto copy = [&](const auto* from, auto* to) {
+        for (const Entry& one : std::span(entry, end)) *to++ = from[one.quad];
+      };
+      copy(list_.instances.data(), &out.instances[at]);
+      if (batch.has_uvs) copy(list_.uvs.data(), &out.uvs[at]);
+      if (batch.has_axes) copy(list_.axes.data(), &out.axes[at]);
+      at += static_cast<std::size_t>(end - entry);
+      entry = end;
       batch.count = static_cast<std::uint32_t>(at) - batch.first;
     }
   }

@@ -18,8 +18,9 @@ class DrawOrder {
   ParticleStreams Stage(std::size_t count);
   /// Describes a batch, all but its `first` and `count`, and returns its number.
   std::uint32_t AddKind(const ParticleBatch& batch);
-  /// `sorted` quads go from the greatest `depth` to the least, and equal ones keep their order.
-  void Add(std::uint32_t kind, std::uint32_t quad, bool sorted, float depth);
+  /// Keeps the quads from `first` to `end` of those just staged. With `forward`, they go from the
+  /// farthest along it to the nearest, and equal ones keep their order.
+  void Add(std::uint32_t kind, std::size_t first, std::size_t end, const Vec3* forward);
   void Commit(std::size_t count) { staged_ += count; }
   [[nodiscard]] std::size_t size() const { return staged_; }
 
@@ -32,6 +33,10 @@ class DrawOrder {
 
  private:
   struct Entry {
+    Entry() = default;
+    Entry(std::uint32_t sort_key, std::uint32_t its_kind, std::uint32_t its_quad)
+        : key(sort_key), kind(its_kind), quad(its_quad) {}
+
     std::uint32_t key;
     std::uint32_t kind;
     std::uint32_t quad;

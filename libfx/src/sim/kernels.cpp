@@ -276,14 +276,35 @@ void GatherRows(const float* column, std::uint32_t last, const float* rows, std:
   }
 }
 
+HWY_INLINE V LightAt(const fx::LightCurve& curve, hn::Vec<decltype(kDi)> level) {
+#if HWY_TARGET == HWY_AVX2
+  const auto from = [&](std::size_t first) HWY_ATTR {
+    return V{_mm256_permutevar8x32_ps(_mm256_loadu_ps(&curve[first]), level.raw)};
+  };
+  return hn::IfThenElse(hn::RebindMask(kD, hn::Lt(level, hn::Set(kDi, 8))), from(0), from(8));
+#else
+  return hn::GatherIndex(kD, curve.data(), level);
+#endif
+}
+
 /// fx::SampleLightCurve, step for step.
 HWY_INLINE V SampleLight(const fx::LightCurve& curve, V level) {
   level = Hold(level, 15);
   const auto below = hn::ConvertTo(kDi, level);
-  const V low = hn::GatherIndex(kD, curve.data(), below);
-  const V high =
-      hn::GatherIndex(kD, curve.data(), hn::Min(hn::Add(below, hn::Set(kDi, 1)), hn::Set(kDi, 15)));
+  const V low = LightAt(curve, below);
+  const V high = LightAt(curve, hn::Min(hn::Add(below, hn::Set(kDi, 1)), hn::Set(kDi, 15)));
   return hn::Add(low, hn::Mul(hn::Sub(high, low), hn::Sub(level, hn::ConvertTo(kD, below))));
+}
+
+void Deinterleave(const LightLevel* levels, std::size_t count, float* skies, float* lamps) {
+  static_assert(sizeof(LightLevel) == 2 * sizeof(float));
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    V sky;
+    V lamp;
+    hn::LoadInterleaved2(kD, reinterpret_cast<const float*>(levels + i), sky, lamp);
+    hn::StoreU(Hold(sky, 15), kD, skies + i);
+    hn::StoreU(Hold(lamp, 15), kD, lamps + i);
+  }
 }
 
 void Illuminate(const fx::LightLanes& in, std::size_t count) {
@@ -342,6 +363,39 @@ HWY_INLINE void SlideAlong(const float* sides, fx::Slide& slide) {
   slide.normal[kAxis] = -sign;
 }
 
+/// False only if no box comes near all that the cube could sweep, so that it cannot stop.
+HWY_INLINE bool MayStop(const float* sides, const fx::Slide& slide) {
+  const std::size_t stride = vm::Padded(slide.count);
+  V lows[3];
+  V highs[3];
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const V middle = hn::Set(kD, slide.position[axis] + slide.move[axis] / 2);
+    const V reach = hn::Set(kD, std::abs(slide.move[axis]) / 2 + slide.radius + fx::Slide::kSkin);
+    lows[axis] = hn::Sub(reach, middle);
+    highs[axis] = hn::Add(reach, middle);
+  }
+  V nearest = hn::Set(kD, 1.0F);
+  for (std::size_t i = 0; i < slide.count; i += kLanes) {
+    const auto gap = [&](std::size_t axis) HWY_ATTR {
+      return hn::Max(hn::Sub(hn::Load(kD, sides + axis * stride + i), highs[axis]),
+                     hn::Sub(hn::Load(kD, sides + (axis + 3) * stride + i), lows[axis]));
+    };
+    nearest = hn::Min(nearest, hn::Max(hn::Max(gap(0), gap(1)), gap(2)));
+  }
+  return !hn::AllFalse(kD, hn::Lt(nearest, hn::Zero(kD)));
+}
+
+std::size_t KeepThoseThatMayStop(const float* sides, std::span<fx::Slide> slides) {
+  std::size_t kept = 0;
+  for (const fx::Slide& slide : slides) {
+    const bool keeps = MayStop(sides + slide.first, slide);
+    slides[kept] = slide;
+    kept += keeps ? 1 : 0;
+  }
+  return kept;
+}
+
 void SlideEach(const float* sides, std::span<fx::Slide> slides) {
   for (fx::Slide& slide : slides) SlideAlong<1>(sides + slide.first, slide);
   for (fx::Slide& slide : slides) SlideAlong<0>(sides + slide.first, slide);
@@ -378,6 +432,10 @@ void WriteAxes(Simd simd, const std::array<const float*, 6>& lanes, std::size_t 
   EMBERBOX_DISPATCH(simd, InterleaveAxes)(lanes, count, out);
 }
 
+std::size_t DropClearSlides(Simd simd, const float* sides, std::span<Slide> slides) {
+  return EMBERBOX_DISPATCH(simd, KeepThoseThatMayStop)(sides, slides);
+}
+
 void SlideAll(Simd simd, const float* sides, std::span<Slide> slides) {
   EMBERBOX_DISPATCH(simd, SlideEach)(sides, slides);
 }
@@ -387,6 +445,11 @@ void FinishWrites() { hwy::FlushStream(); }
 void Gather(Simd simd, const float* column, std::uint32_t last, const float* rows,
             std::size_t count, float* out) {
   EMBERBOX_DISPATCH(simd, GatherRows)(column, last, rows, count, out);
+}
+
+void SplitLevels(Simd simd, const LightLevel* levels, std::size_t count, float* skies,
+                 float* lamps) {
+  EMBERBOX_DISPATCH(simd, Deinterleave)(levels, count, skies, lamps);
 }
 
 void ApplyLight(Simd simd, const LightLanes& lanes, std::size_t count) {

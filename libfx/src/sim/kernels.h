@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "emberbox/host.h"
 #include "emberbox/particle_draw.h"
 #include "emberbox/simd.h"
 #include "light.h"
@@ -40,6 +41,10 @@ void WriteAxes(Simd simd, const std::array<const float*, 6>& lanes, std::size_t 
 void Gather(Simd simd, const float* column, std::uint32_t last, const float* rows,
             std::size_t count, float* out);
 
+/// Copies the host's answers to two columns, each as ClampLevel leaves it.
+void SplitLevels(Simd simd, const LightLevel* levels, std::size_t count, float* skies,
+                 float* lamps);
+
 struct LightLanes {
   const float* sky;
   const float* block;
@@ -65,7 +70,11 @@ struct Slide {
   Vec3 position;
   Vec3 move;
   Vec3 normal{};
+  std::uint32_t lane = 0;  ///< For the caller.
 };
+
+/// Moves those that a box might stop to the front, and returns how many they are.
+std::size_t DropClearSlides(Simd simd, const float* sides, std::span<Slide> slides);
 
 /// Moves each along Y, X and Z in turn, as far as it can go, and sets its `normal` where it stops.
 void SlideAll(Simd simd, const float* sides, std::span<Slide> slides);

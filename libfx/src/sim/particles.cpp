@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t kMostReserved = 65'536;
 
 constexpr std::size_t kMostLeftDead = 8;
+/// Removing fewer takes less time than waking the workers again.
+constexpr std::size_t kFewestToShare = 512;
 constexpr std::uint32_t kPartialSite = random::HashName("partial");
 
 std::span<const std::uint32_t> LanesWhere(Workspace& work, const stored::Port& port,
@@ -248,6 +250,30 @@ void StepRange(const EmitterRef& emitter, std::size_t begin, std::size_t end, bo
   }
 }
 
+/// RemoveDoomed after a shared step. Each worker fills the holes of the part that is in its cache.
+void RemoveDoomedTogether(const EmitterRef& emitter) {
+  Environment& environment = emitter.environment;
+  Pool& pool = emitter.pool;
+  const std::span<const std::uint32_t> holes = environment.work.doomed.items();
+  const std::size_t left = pool.count - holes.size();
+  const auto fill = [&](std::size_t first, std::size_t end) {
+    const auto above = [&](std::size_t edge) {
+      return static_cast<std::size_t>(
+          std::ranges::partition_point(holes, [&](std::uint32_t hole) { return hole >= edge; }) -
+          holes.begin());
+    };
+    const std::size_t skipped = above(end);
+    pool.FillHoles(holes.subspan(skipped, above(first) - skipped), pool.count - skipped);
+  };
+  pool.Disown(holes);
+  fill(left, pool.count);  // The rest are filled from here, so these go first.
+  environment.crew.Run(
+      [&](const Crew::Part& part) { fill(std::min(part.first, left), std::min(part.end, left)); });
+  pool.count = left;
+  environment.particles -= holes.size();
+  environment.work.doomed.Clear();
+}
+
 }  // namespace
 
 Event* QueueEvent(const EmitterRef& emitter, const stored::Action& action, const Columns& results,
@@ -296,6 +322,8 @@ void StepParticles(const EmitterRef& emitter) {
       StepRange({part.environment, emitter.system, emitter.pool}, part.first, part.end, false);
     });
     environment.crew.Merge(environment);
+    if (!pool.stored->ordered() && environment.work.doomed.items().size() >= kFewestToShare)
+      RemoveDoomedTogether(emitter);
   } else {
     StepRange(emitter, 0, pool.count, true);
   }

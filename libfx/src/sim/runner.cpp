@@ -151,12 +151,8 @@ void LightBlock(const Environment& environment, const System& system, const Pool
   std::ranges::fill(levels, LightLevel());
   if (environment.game != nullptr)
     environment.game->FindLight(LocateBlock(work, system, pool, block), levels);
-  float* const skies = work.scratch[scratch::kSky];
-  float* const lamps = work.scratch[scratch::kBlockLight];
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    skies[i] = ClampLevel(levels[i].sky);
-    lamps[i] = ClampLevel(levels[i].block);
-  }
+  SplitLevels(work.simd(), levels.data(), levels.size(), work.scratch[scratch::kSky],
+              work.scratch[scratch::kBlockLight]);
 }
 
 }  // namespace emberbox::fx

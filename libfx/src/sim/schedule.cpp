@@ -33,6 +33,22 @@ double Passed(double now, double first, double interval) {
   return interval > 0 ? std::floor((now + kSlack - first) / interval) + 1 : 1;
 }
 
+/// When a burst or an event fires within one loop, in steps.
+struct Beat {
+  /// How often it has by step `now`.
+  [[nodiscard]] double Fired(double now) const {
+    if (now < 0 || first > duration + kSlack) return 0;
+    // A repeat at the very end belongs to the next loop, but a first firing there must happen.
+    const double last = std::max(duration - 2 * kSlack, first);
+    return std::min(Passed(std::min(now, last), first, interval), cycles);
+  }
+
+  double first;
+  double interval;
+  double cycles;
+  double duration;
+};
+
 /// An emitter's stored clock and spawn tables, looked up once for all its instances.
 struct Plan {
   explicit Plan(const stored::Emitter& emitter)
@@ -111,25 +127,19 @@ class Schedule {
     return plan_.weather != nullptr && emitter_.environment.shader_weather;
   }
 
-  /// How often `timing` has fired by step `now` of this loop.
-  [[nodiscard]] double Fired(const stored::Timing& timing, double now) const {
-    const double first = Steps(timing.time());
-    if (now < 0 || first > duration_ + kSlack) return 0;
-    // A repeat at the very end belongs to the next loop, but a first firing there must happen.
-    const double last = std::max(duration_ - 2 * kSlack, first);
-    return std::min<double>(Passed(std::min(now, last), first, Steps(timing.interval())),
-                            std::floor(Value(timing.cycles())));
+  [[nodiscard]] Beat BeatOf(const stored::Timing& timing) const {
+    return {Steps(timing.time()), Steps(timing.interval()), std::floor(Value(timing.cycles())),
+            duration_};
   }
 
   /// A step that comes before `timing` next fires, having done so `fired` times.
-  [[nodiscard]] double QuietUntil(const stored::Timing& timing, double fired) const {
+  [[nodiscard]] double QuietUntil(const stored::Timing& timing, const Beat& beat,
+                                  double fired) const {
     if (timing.time().column() >= 0 || timing.interval().column() >= 0 ||
         timing.cycles().column() >= 0)
       return 0;
-    const double interval = Steps(timing.interval());
-    if (fired > 0 && (interval <= 0 || fired >= std::floor(timing.cycles().value())))
-      return kForever;
-    return std::min(Steps(timing.time()) + fired * interval, duration_) - 1;
+    if (fired > 0 && (beat.interval <= 0 || fired >= beat.cycles)) return kForever;
+    return std::min(beat.first + fired * beat.interval, duration_) - 1;
   }
 
   float Exponential() {
@@ -200,12 +210,12 @@ class Schedule {
     clock_.bursts_quiet_until = kForever;
     clock_.more_bursts = false;
     for (const stored::Burst& burst : plan_.bursts) {
-      const double fired = Fired(burst.timing(), now);
-      Request((fired - Fired(burst.timing(), now - 1)) * ToCount(Value(burst.count())), 0, 0,
-              false);
+      const Beat beat = BeatOf(burst.timing());
+      const double fired = beat.Fired(now);
+      Request((fired - beat.Fired(now - 1)) * ToCount(Value(burst.count())), 0, 0, false);
       clock_.bursts_quiet_until =
-          std::min(clock_.bursts_quiet_until, QuietUntil(burst.timing(), fired));
-      clock_.more_bursts = clock_.more_bursts || fired < Fired(burst.timing(), kForever);
+          std::min(clock_.bursts_quiet_until, QuietUntil(burst.timing(), beat, fired));
+      clock_.more_bursts = clock_.more_bursts || fired < beat.Fired(kForever);
     }
   }
 
@@ -224,8 +234,10 @@ class Schedule {
       if (trigger.kind() == stored::TriggerKind::Start) {
         fired = running && now == 0 && clock_.loop == 0;
       } else if (trigger.kind() == stored::TriggerKind::Time) {
-        fired = running && Fired(timing, now) > Fired(timing, now - 1);
-        more |= Fired(timing, now) < Fired(timing, kForever);
+        const Beat beat = BeatOf(timing);
+        const double so_far = beat.Fired(now);
+        fired = running && so_far > beat.Fired(now - 1);
+        more = more || so_far < beat.Fired(kForever);
       } else if (trigger.kind() == stored::TriggerKind::Distance) {
         const auto passed = [&](double metres) {
           return Passed(metres, Value(timing.time()), Value(timing.interval()));

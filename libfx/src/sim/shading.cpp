@@ -17,6 +17,11 @@ alignas(kCacheLine) constexpr auto kRepeated = [] {
 }();
 constexpr std::uint32_t kOne = std::bit_cast<std::uint32_t>(1.0F);
 
+bool AnyHidden(const System& system) {
+  return std::ranges::any_of(system.live,
+                             [&](std::uint32_t row) { return system.instances[row].hidden; });
+}
+
 }  // namespace
 
 void Aim(const System& system, const Pool& pool, const View& view, float lag) {
@@ -38,9 +43,7 @@ void Aim(const System& system, const Pool& pool, const View& view, float lag) {
 }
 
 bool HasOneSurface(const System& system, const Pool& pool) {
-  return !pool.data->plan.from_host && pool.data->plan.surfaces.size() == 1 &&
-         std::ranges::none_of(system.live,
-                              [&](std::uint32_t row) { return system.instances[row].hidden; });
+  return !pool.data->plan.from_host && pool.data->plan.materials.size() == 1 && !AnyHidden(system);
 }
 
 Shader::Shader(const Environment& environment, const System& system, const Pool& pool,
@@ -48,10 +51,12 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
     : environment_(environment),
       system_(system),
       pool_(pool),
-      look_(*pool.stored->look()),
       plan_(pool.data->plan),
       apply_light_(apply_light),
       one_surface_(HasOneSurface(system, pool)),
+      by_instance_(
+          !one_surface_ &&
+          (AnyHidden(system) || std::ranges::any_of(plan_.materials, &MaterialPlan::from_surface))),
       own_(environment.work.shading),
       surfaces_(environment.work.surfaces) {
   own_.Widen(look::kCount + 1);
@@ -65,7 +70,7 @@ Shader::Shader(const Environment& environment, const System& system, const Pool&
     }
   }
   light_ = kRepeated<kFullLight>.data();
-  surfaces_[0] = plan_.surfaces[0];
+  surfaces_[0] = plan_.materials[0].surface;
 }
 
 inline void Shader::Fill(std::size_t name, float value) {
@@ -85,16 +90,13 @@ void Shader::FillOwn(std::size_t name, float value) {
   results_[name] = own_[name];
 }
 
-std::size_t Shader::MaterialIndex(std::size_t lane) const {
-  return ToCount(results_[look::kMaterial][lane], plan_.surfaces.size() - 1);
-}
-
-const stored::Material& Shader::MaterialAt(std::size_t lane) const {
-  return *look_.materials()->Get(static_cast<std::uint32_t>(MaterialIndex(lane)));
+inline std::size_t Shader::MaterialIndex(std::size_t lane) const {
+  const std::size_t last = plan_.materials.size() - 1;
+  return last > 0 ? ToCount(results_[look::kMaterial][lane], last) : 0;
 }
 
 /// A result in memory where it can be changed, since ports may share theirs.
-float* Shader::Own(std::size_t name, const Block& block) {
+inline float* Shader::Own(std::size_t name, const Block& block) {
   environment_.work.filled[name] = 0;
   if (results_[name] != own_[name]) std::copy_n(results_[name], block.count, own_[name]);
   results_[name] = own_[name];
@@ -102,38 +104,43 @@ float* Shader::Own(std::size_t name, const Block& block) {
 }
 
 void Shader::PickSurfaces(const Block& block) {
-  const stored::Material* material = nullptr;
-  Surface plain;
-  std::optional<TileId> asked;
-  std::optional<Tile> tile;
+  struct Answer {
+    std::optional<TileId> id;
+    std::optional<Tile> tile;
+  };
+  std::array<Answer, 8> answers;    // Enough for the faces of one block.
   std::array<float*, 8> changed{};  // The colour, then the texture coordinates.
   static_assert(look::kUv == look::kColor + 4);
   for (std::size_t i = 0; i < block.count; ++i) {
-    if (i == 0 || results_[look::kMaterial][i] != results_[look::kMaterial][i - 1]) {
-      material = &MaterialAt(i);
-      plain = plan_.surfaces[MaterialIndex(i)];
+    const MaterialPlan& material = plan_.materials[MaterialIndex(i)];
+    Surface& surface = surfaces_[i] = material.surface;
+    if (by_instance_) {
+      const Instance& instance = system_.instances[pool_.OwnerOf(block.first + i)];
+      if (material.from_surface && instance.surface && instance.surface->texture())
+        surface.texture = instance.surface->texture().get();
+      if (instance.hidden) {
+        surface.texture = nullptr;
+        continue;
+      }
     }
-    surfaces_[i] = plain;
-    const Instance& instance = system_.instances[pool_.OwnerOf(block.first + i)];
-    if (instance.surface && material->from_surface() && instance.surface->texture()) {
-      surfaces_[i].texture = instance.surface->texture().get();
-    }
-    if (instance.hidden) surfaces_[i].texture = nullptr;
-    if (!material->tile() || instance.hidden) continue;
-    const auto part = [&](std::size_t which, std::size_t most) {
-      return static_cast<std::int32_t>(ToCount(results_[look::kTile + which][i], most));
+    if (!material.tile) continue;
+    const auto part = [&](std::size_t which, float most) {
+      return static_cast<std::int32_t>(
+          std::min(most, std::max(0.0F, results_[look::kTile + which][i])));
     };
-    const TileId id{part(0, 1 << 24), part(1, 1 << 24), part(2, 5)};
-    if (asked != id) tile = environment_.host().FindTile(id);
-    asked = id;
-    if (material->tile_decides_blend()) {
-      surfaces_[i].blend =
-          tile && tile->translucent ? ParticleBlend::kAlpha : ParticleBlend::kCutout;
+    const TileId id{part(0, 0x1p24F), part(1, 0x1p24F), part(2, 5)};
+    auto& [asked, tile] = answers[static_cast<std::size_t>(id.id + id.face) % answers.size()];
+    if (asked != id) {
+      tile = environment_.host().FindTile(id);
+      asked = id;
     }
+    if (material.tile_decides_blend)
+      surface.blend = tile && tile->translucent ? ParticleBlend::kAlpha : ParticleBlend::kCutout;
     if (!tile) continue;
-    surfaces_[i].texture = tile->texture;
+    surface.texture = tile->texture;
     for (std::size_t c = 0; changed.back() == nullptr; ++c)
       changed[c] = Own(look::kColor + c, block);
+#pragma GCC unroll 4
     for (std::size_t c = 0; c < 4; ++c) {
       changed[c][i] *= tile->tint[c];
       float& coordinate = changed[4 + c][i];
@@ -177,17 +184,16 @@ void Shader::Complete(const Block& block) {
 void Shader::MapToAtlas(const Block& block) {
   if (!plan_.in_atlas) return;
   const std::span<const stored::Port> ports = plan_.ports;
-  const bool one_sprite = look_.materials()->size() == 1;
+  const bool one_sprite = plan_.materials.size() == 1;
   for (std::size_t c = 0; c < 4; ++c) {
     const std::size_t name = look::kUv + c;
     if (!one_sprite) {
       float* lanes = Own(name, block);
       for (std::size_t i = 0; i < block.count; ++i) {
-        if (const Sprite* sprite = SpriteOf(*system_.effect, MaterialAt(i)))
+        if (const Sprite* sprite = plan_.materials[MaterialIndex(i)].sprite)
           lanes[i] = sprite->Map(c % 2, lanes[i]);
       }
-    } else if (const Sprite& sprite = *SpriteOf(*system_.effect, *look_.materials()->Get(0));
-               ports[name].column() < 0) {
+    } else if (const Sprite& sprite = *plan_.materials[0].sprite; ports[name].column() < 0) {
       Fill(name, sprite.Map(c % 2, ports[name].value()));
     } else {
       const float* source = std::exchange(results_[name], own_[name]);

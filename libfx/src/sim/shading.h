@@ -12,7 +12,7 @@ namespace emberbox::fx {
 /// picture is behind the state.
 void Aim(const System& system, const Pool& pool, const View& view, float lag);
 
-/// Whether all of a pool's particles are drawn, and with the first of its plan's surfaces.
+/// Whether all of a pool's particles are drawn, and with the surface of its first material.
 [[nodiscard]] bool HasOneSurface(const System& system, const Pool& pool);
 
 /// Works out how an aimed pool's particles look, a block at a time: it runs the draw program, then
@@ -30,6 +30,7 @@ class Shader {
 
   /// A result for the last block; `name` is from fx::look.
   [[nodiscard]] const float* operator[](std::size_t name) const { return results_[name]; }
+  [[nodiscard]] bool has_one_surface() const { return one_surface_; }
   [[nodiscard]] Simd simd() const { return environment_.work.simd(); }
   [[nodiscard]] const DrawPlan& plan() const { return plan_; }
   /// The bits of ParticleInstance::light.
@@ -40,7 +41,6 @@ class Shader {
 
  private:
   [[nodiscard]] std::size_t MaterialIndex(std::size_t lane) const;
-  [[nodiscard]] const stored::Material& MaterialAt(std::size_t lane) const;
   float* Own(std::size_t name, const Block& block);
   void Fill(std::size_t name, float value);
   void FillOwn(std::size_t name, float value);
@@ -50,10 +50,10 @@ class Shader {
   const Environment& environment_;
   const System& system_;
   const Pool& pool_;
-  const stored::Look& look_;
   const DrawPlan& plan_;
   bool apply_light_;
   bool one_surface_;
+  bool by_instance_;  // A particle's surface may depend on whose it is.
   std::optional<ParticleRunner> runner_;
   Columns& own_;  // Constants, and what the host has changed; then the light.
   std::array<const float*, look::kCount> results_;

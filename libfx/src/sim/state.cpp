@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #include "emberbox/internal/molang.h"
 #include "emberbox/internal/random.h"
@@ -35,26 +36,32 @@ Pool::Pool(const EmitterData& emitter)
       particles(stored->particle_columns()),
       values(stored->emitter_columns()) {}
 
-void Pool::Remove(std::span<const std::uint32_t> indices) {
-  const std::size_t size = indices.size();
-  if (size == 0) return;
+void Pool::Disown(std::span<const std::uint32_t> indices) {
   if (clocks.size() == 1) {
-    clocks[0].alive -= static_cast<std::uint32_t>(size);
+    clocks[0].alive -= static_cast<std::uint32_t>(indices.size());
   } else {
     for (const std::uint32_t index : indices) --clocks[OwnerOf(index)].alive;
   }
+}
+
+void Pool::FillHoles(std::span<const std::uint32_t> holes, std::size_t end) {
   const std::size_t stride = particles.stride();
   float* const end_of_columns = particles[particles.columns()];
-  if (!stored->ordered()) {
-    // The last particle fills each hole, highest hole first, so it is never a dead one.
-    for (const std::size_t hole : indices) {
-      const std::size_t last = --count;
+  for (const std::size_t hole : holes) {
+    --end;
 #pragma GCC unroll 4
-      for (float* column = particles[0]; column < end_of_columns; column += stride)
-        column[hole] = column[last];
-    }
-    return;
+    for (float* column = particles[0]; column < end_of_columns; column += stride)
+      column[hole] = column[end];
   }
+}
+
+void Pool::Remove(std::span<const std::uint32_t> indices) {
+  const std::size_t size = indices.size();
+  if (size == 0) return;
+  Disown(indices);
+  if (!stored->ordered()) return FillHoles(indices, std::exchange(count, count - size));
+  const std::size_t stride = particles.stride();
+  float* const end_of_columns = particles[particles.columns()];
   for (float* column = particles[0]; column < end_of_columns; column += stride) {
     for (std::size_t i = 0; i < size; ++i) {
       const std::size_t first = indices[size - 1 - i] + 1;

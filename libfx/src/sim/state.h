@@ -100,6 +100,10 @@ struct Pool {
 
   /// `indices` descend.
   void Remove(std::span<const std::uint32_t> indices);
+  /// The two parts of that, for a pool in no order. The last particle before `end` fills each hole,
+  /// highest hole first, so it is never a dead one.
+  void Disown(std::span<const std::uint32_t> indices);
+  void FillHoles(std::span<const std::uint32_t> holes, std::size_t end);
 
   const EmitterData* data;
   const stored::Emitter* stored;

@@ -1,5 +1,9 @@
 #include "sim/strips.h"
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #include "vectors.h"
 
 namespace emberbox::fx {
@@ -8,11 +12,21 @@ namespace {
 
 /// In one word, since four bytes that are stored apart are slow to read together.
 std::array<std::uint8_t, 4> ToBytes(const Vec4& color) {
+#if defined(__SSE2__)
+  const __m128 scaled =
+      _mm_add_ps(_mm_mul_ps(_mm_loadu_ps(color.data()), _mm_set1_ps(255)), _mm_set1_ps(0.5F));
+  // Narrowing holds what is negative at 0, and NaN becomes the most negative integer.
+  const __m128i whole = _mm_cvttps_epi32(_mm_min_ps(_mm_set1_ps(255), scaled));
+  const __m128i narrow = _mm_packs_epi32(whole, whole);
+  return std::bit_cast<std::array<std::uint8_t, 4>>(
+      _mm_cvtsi128_si32(_mm_packus_epi16(narrow, narrow)));
+#else
   const auto byte = [&](std::size_t c) {
     return static_cast<std::uint32_t>(std::min(255.0F, std::max(0.0F, color[c] * 255 + 0.5F)))
            << 8 * c;
   };
   return std::bit_cast<std::array<std::uint8_t, 4>>(byte(0) | byte(1) | byte(2) | byte(3));
+#endif
 }
 
 }  // namespace
@@ -59,13 +73,19 @@ void Strips::AddTrails(const Shader& shader, const System& system, const Pool& p
     Point head = PointAt(shader, lane);
     // Above any ribbon's numbers, with a gap after each trail.
     head.number = std::uint64_t{1} << 63 | i * 2 * kMaxTrailPoints;
-    points_.push_back(head);
+    const std::size_t first = points_.size();
+    points_.insert(points_.end(), count + 1, head);
     const std::uint32_t row = pool.OwnerOf(i);
-    for (std::uint32_t k = 0; k < count; ++k) {
-      Point& point = points_.emplace_back(head);
+    const float* column = pool.particles[first_column] + i;
+    const std::size_t stride = pool.particles.stride();
+    for (std::uint32_t k = 0; k < count; ++k, column += 3 * stride) {
+      Point& point = points_[first + k + 1];
+      const Position place =
+          system.ToWorld(pool, row, {column[0], column[stride], column[2 * stride]});
       point.number = head.number + k + 1;
-      point.position =
-          Offset(system.ToWorld(pool, row, pool.particles.Get3(first_column + 3 * k, i)), view.eye);
+#pragma GCC unroll 3
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        point.position[axis] = static_cast<float>(place[axis] - view.eye[axis]);
       point.width = head.width * widths[k];
       point.color[3] = head.color[3] * alphas[k];
     }
