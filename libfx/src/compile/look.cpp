@@ -22,12 +22,11 @@ void Interpolate(Pass& pass) {
   const Node share = back / Min(ticks, 1);  // Of the last move, which birth may have cut short.
   const Node3 position = pass.Get3("position");
   // Selecting lets machine code leave all of this out for a view that has no lag.
-  pass.Set3("position",
-            Select(lag,
-                   KeepsPrevious(build.definition)
-                       ? (pass.Get3("previous") - position) * share + position
-                       : pass.Get3("velocity") * (back * -pass.dt()) + position,
-                   position));
+  pass.Set3("position", Select(lag,
+                               KeepsPrevious(build.definition)
+                                   ? (pass.Get3("previous") - position) * share + position
+                                   : pass.Get3("velocity") * (back * -pass.dt()) + position,
+                               position));
   pass.Set("ticks", Select(lag, ticks - back, ticks));
   const Node angle = pass.Get("angle");
   pass.Set("angle", StepsAngle(build.definition)

@@ -124,11 +124,11 @@ Variant* Install(const Context& context, std::span<const Draft> drafts,
   return new (base) Variant{.bytes = bytes,
                             .target = target,
                             .for_many = context.for_many,
-.trusts_ones = context.trusts_ones,
+                            .trusts_ones = context.trusts_ones,
                             .kinds = {kinds, context.bindings.size()},
                             .ones = {ones, context.ones.size()},
                             .switches = context.switches,
-.stretches = {stretches, drafts.size()},
+                            .stretches = {stretches, drafts.size()},
                             .pool = base + pool_at,
                             .most_at_once = drafts.size() == 1 && drafts[0].lowered ? most : 0};
 }
