@@ -57,7 +57,15 @@ def make_units(commands: dict[Path, str]) -> list[Unit]:
 
 
 def read_commands(build: str) -> dict[Path, str]:
+    """Each source's command, up to its output file. The build may have joined sources itself."""
     entries = json.loads((Path(build) / "compile_commands.json").read_text(encoding="utf-8"))
-    commands = {Path(entry["file"]).resolve(): str(entry["command"]) for entry in entries}
+    commands: dict[Path, str] = {}
+    for entry in entries:
+        sources = [Path(entry["file"])]
+        if sources[0].parent.name == "Unity":
+            text = sources[0].read_text(encoding="utf-8")
+            sources = [Path(name) for name in re.findall(r'^#include "(.*)"', text, re.M)]
+        for source in sources:
+            commands[source.resolve()] = str(entry["command"]).rpartition(" -o ")[0]
     generated = Path(build).resolve()
     return {source: line for source, line in commands.items() if generated not in source.parents}

@@ -42,12 +42,20 @@ configure() {
   fi
 }
 
-# Builds a preset from joined sources, then apart those that did not compile together.
+# Builds a preset from joined sources, then apart those that did not compile together. Further
+# arguments go to CMake.
 build_joined() {
-  local log="build-$1/joined.log" apart
-  cmake --preset "$1" -DCMAKE_PROJECT_Emberbox_INCLUDE="$PWD/tests/packaging/unity.cmake" >/dev/null
-  cmake --build --preset "$1" --parallel "$(nproc)" -- -k 0 >"$log" 2>&1 && return
+  local preset=$1 log apart
+  shift
+  log=$(mktemp)
+  cmake --preset "$preset" -DCMAKE_PROJECT_Emberbox_INCLUDE="$PWD/tests/packaging/unity.cmake" \
+    "$@" >/dev/null
+  cmake --build --preset "$preset" --parallel "$(nproc)" -- -k 0 >"$log" 2>&1 || true
   apart=$(sed -n 's/^FAILED: .*unity_\(.*\)_cxx\.cxx\.o.*/\1;/p' "$log" | tr -d '\n')
-  cmake --preset "$1" -DAPART="$apart" >/dev/null
-  cmake --build --preset "$1" --parallel "$(nproc)"
+  rm "$log"
+  if [[ -n $apart ]]; then
+    echo "To be compiled apart: $apart"
+    cmake --preset "$preset" -DAPART="$apart" >/dev/null
+  fi
+  cmake --build --preset "$preset" --parallel "$(nproc)"
 }
