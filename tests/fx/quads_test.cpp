@@ -10,6 +10,10 @@ namespace {
 /// The draws after which every program that a frame uses has become machine code.
 constexpr int kFramesToCompile = 70;
 
+bool StartAlike(const auto& a, const auto& b, std::size_t count) {
+  return count == 0 || std::memcmp(a.data(), b.data(), count * sizeof(a[0])) == 0;
+}
+
 struct Twins {
   template <typename Change>
   void Both(const Change& change) {
@@ -22,10 +26,9 @@ struct Twins {
       Both([](EffectWorld& world) { world.Advance(0.011); });
       const std::size_t count = scalar.Draw(view, expected);
       if (count != scalar.particle_count() || widest.Draw(view, actual) != count ||
-          std::memcmp(expected.instances.data(), actual.instances.data(),
-                      count * sizeof(ParticleInstance)) != 0 ||
-          expected.uvs != actual.uvs ||
-          std::memcmp(expected.axes.data(), actual.axes.data(), count * sizeof(ParticleAxes)) != 0)
+          !StartAlike(expected.instances, actual.instances, count) ||
+          !StartAlike(expected.uvs, actual.uvs, count) ||
+          !StartAlike(expected.axes, actual.axes, count))
         return ::testing::AssertionFailure() << "frame " << frame;
     }
     return ::testing::AssertionSuccess();
@@ -90,7 +93,7 @@ TEST(Quads, LeaveTheGamesMemoryAlonePastTheParticleCount) {
     std::vector<ParticleInstance> instances(1000, guard);
     const std::size_t count = playing.world.Draw({}, {instances, uvs, axes}, batches);
     ASSERT_EQ(playing.world.Draw({}, list), count);
-    EXPECT_EQ(std::memcmp(instances.data(), list.instances.data(), count * sizeof(guard)), 0);
+    EXPECT_TRUE(StartAlike(instances, list.instances, count));
     EXPECT_EQ(std::ranges::count(instances, guard.angle, &ParticleInstance::angle), 1000 - count);
   }
 }
