@@ -63,7 +63,9 @@ class Crowd final : public Contender {
 
 std::vector<Asset> EffectsToRank() {
   std::vector<Asset> assets;
-  if (const char* path = std::getenv("EMBERBOX_BENCH_PACK")) {
+  const char* const given = std::getenv("EMBERBOX_BENCH_PACK");
+  const char* const path = given != nullptr ? given : EMBERBOX_SAMPLES "/effects";
+  if (!std::filesystem::is_directory(path)) {
     Diagnostics diagnostics;
     const std::optional<Pack> pack = Pack::Open(path, diagnostics);
     if (!pack) throw std::runtime_error(diagnostics.ToString());
@@ -73,8 +75,7 @@ std::vector<Asset> EffectsToRank() {
     }
     return assets;
   }
-  for (const auto& entry :
-       std::filesystem::recursive_directory_iterator(EMBERBOX_SAMPLES "/effects")) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
     if (!entry.path().string().ends_with(".fx.json")) continue;
     assets.emplace_back(Load(entry.path().string())).name =
         (entry.path().parent_path().filename() / entry.path().stem().stem()).string();
