@@ -51,7 +51,7 @@ TEST(Determinism, EveryInstructionSetGivesTheSameStateAndDrawData) {
 }
 
 TEST(Determinism, LargeDrawDataIsTheSameAtAnyAlignment) {
-  const EffectPtr effect = MakeEmitter(R"fx("spawn": {"bursts": [{"count": 40001}], "max": 50000},
+  const EffectPtr effect = MakeEmitter(R"fx("spawn": {"bursts": [{"count": 140001}], "max": 150000},
       "shape": {"type": "sphere"}, "init": {"size": [1, 2], "angle": {"min": 0, "max": 9}},
       "look": {"blend": "add", "color": ["v.particle_random_1 * 3 - 1", 0.5, 1e30, "v.particle_random_2"]})fx");
   std::vector<std::uint8_t> expected;
@@ -61,7 +61,7 @@ TEST(Determinism, LargeDrawDataIsTheSameAtAnyAlignment) {
     world.Advance(0.1);
     ParticleDrawList list;
     const std::size_t count = world.Draw({}, list);
-    ASSERT_EQ(count, 40001U);
+    ASSERT_EQ(count, 140001U);
     EXPECT_EQ(list.instances[0].color[1], 128);
     EXPECT_EQ(list.instances[0].color[2], 255);
     for (const std::size_t offset : {0, 4, 16, 32}) {
