@@ -20,9 +20,13 @@ Texture MakeDisc() {
   return MakeTexture("disc", kSide, kSide, std::move(rgba));
 }
 
-Surface SurfaceOf(const EffectData& effect, const stored::Material& material) {
+const Texture& Disc() {
   static const Texture kDisc = MakeDisc();
-  return {material.texture() >= 0 ? effect.textures[material.texture()].get() : &kDisc,
+  return kDisc;
+}
+
+Surface SurfaceOf(const EffectData& effect, const stored::Material& material) {
+  return {material.texture() >= 0 ? effect.textures[material.texture()].get() : &Disc(),
           static_cast<ParticleBlend>(material.blend()), material.smooth(), material.wrap()};
 }
 
@@ -59,10 +63,10 @@ void PlanDrawing(const EffectData& effect, EmitterData& emitter) {
   plan.ports = Items(look.ports());
   for (const stored::Material* material : *look.materials()) {
     plan.from_host |= material->tile() || material->from_surface();
-    plan.in_atlas |= SpriteOf(effect, *material) != nullptr;
-    plan.materials.push_back({SurfaceOf(effect, *material), SpriteOf(effect, *material),
-                              material->tile(), material->tile_decides_blend(),
-                              material->from_surface()});
+    const Sprite* const sprite = SpriteOf(effect, *material);
+    plan.in_atlas |= sprite != nullptr;
+    plan.materials.push_back({SurfaceOf(effect, *material), sprite, material->tile(),
+                              material->tile_decides_blend(), material->from_surface()});
   }
   const std::span<const stored::Port> uv = plan.ports.subspan(look::kUv, 4);
   const bool is_ribbon = look.form() == stored::Form::Ribbon;

@@ -1,7 +1,5 @@
 #include "sim/quads.h"
 
-#include <optional>
-
 #include "sim/kernels.h"
 
 namespace emberbox::fx {

@@ -76,16 +76,11 @@ void Strips::AddTrails(const Shader& shader, const System& system, const Pool& p
     const std::size_t first = points_.size();
     points_.insert(points_.end(), count + 1, head);
     const std::uint32_t row = pool.OwnerOf(i);
-    const float* column = pool.particles[first_column] + i;
-    const std::size_t stride = pool.particles.stride();
-    for (std::uint32_t k = 0; k < count; ++k, column += 3 * stride) {
+    for (std::uint32_t k = 0; k < count; ++k) {
       Point& point = points_[first + k + 1];
-      const Position place =
-          system.ToWorld(pool, row, {column[0], column[stride], column[2 * stride]});
       point.number = head.number + k + 1;
-#pragma GCC unroll 3
-      for (std::size_t axis = 0; axis < 3; ++axis)
-        point.position[axis] = static_cast<float>(place[axis] - view.eye[axis]);
+      point.position =
+          Offset(system.ToWorld(pool, row, pool.particles.Get3(first_column + 3 * k, i)), view.eye);
       point.width = head.width * widths[k];
       point.color[3] = head.color[3] * alphas[k];
     }

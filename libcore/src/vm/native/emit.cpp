@@ -31,7 +31,7 @@ struct Form {
 };
 
 /// From Code::kAdd on.
-constexpr std::array<Form, 36> kForms{{
+constexpr std::array<Form, 35> kForms{{
     {{0x58}, true},        // vaddps
     {{0x5c}},              // vsubps
     {{0x59}, true},        // vmulps
@@ -39,7 +39,6 @@ constexpr std::array<Form, 36> kForms{{
     {{0x5d}},              // vminps
     {{0x5f}},              // vmaxps
     {{0x54}, true},        // vandps
-    {{0x55}},              // vandnps
     {{0x56}, true},        // vorps
     {{0x57}, true},        // vxorps
     {{0xfe, 1, 1}, true},  // vpaddd

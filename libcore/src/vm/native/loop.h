@@ -32,7 +32,6 @@ enum class Code : std::uint8_t {
   kMin,
   kMax,
   kAnd,
-  kAndNot,  ///< ~a & b
   kOr,
   kXor,
   kAddInteger,
